@@ -1,0 +1,54 @@
+package io.icewake.model.codec;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.util.ByteArrayBuilder;
+import io.icewake.model.IcewakeRecord;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+
+/** Plain JSON in UTF-8, on one line. Equal records give equal bytes. */
+public final class JsonCodec {
+  private static final JsonFactory FACTORY =
+      new JsonFactoryBuilder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxStringLength(Integer.MAX_VALUE).build())
+          .build();
+
+  private JsonCodec() {}
+
+  /** Encodes a record or a part of one, without a line end. */
+  public static byte[] encode(Writable value) {
+    ByteArrayBuilder bytes = new ByteArrayBuilder(2048);
+    try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
+      value.writeTo(new JsonValueWriter(json));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return bytes.toByteArray();
+  }
+
+  public static IcewakeRecord decode(byte[] bytes) throws MalformedRecordException {
+    return decode(bytes, 0, bytes.length);
+  }
+
+  public static IcewakeRecord decode(byte[] bytes, int offset, int length)
+      throws MalformedRecordException {
+    try (JsonParser json = FACTORY.createParser(bytes, offset, length)) {
+      json.nextToken();
+      IcewakeRecord record = IcewakeRecord.readFrom(new JsonValueReader(json));
+      if (json.nextToken() != null) {
+        throw new IOException("text follows the record");
+      }
+      return record;
+    } catch (JsonProcessingException e) {
+      throw new MalformedRecordException(e.getOriginalMessage(), e);
+    } catch (IOException | RuntimeException e) {
+      throw new MalformedRecordException(e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.icewake.model.codec;
+
+import org.jspecify.annotations.NullMarked;
