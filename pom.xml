@@ -19,6 +19,7 @@
 
   <modules>
     <module>lineage-model</module>
+    <module>delivery</module>
     <module>console</module>
   </modules>
 

@@ -1,0 +1,92 @@
+package io.icewake.delivery;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import io.icewake.model.IcewakeRecord;
+import io.icewake.model.Kind;
+import io.icewake.model.codec.JsonCodec;
+import io.icewake.model.codec.MalformedRecordException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A record on its way to a sink. It is decoded only if the sink asks for {@link #record}. */
+public final class Entry {
+  private final String stream;
+  private final long sequence;
+  private final byte[] json;
+  private @Nullable IcewakeRecord record;
+
+  Entry(String stream, long sequence, byte[] json) {
+    this.stream = stream;
+    this.sequence = sequence;
+    this.json = json;
+  }
+
+  public static Entry of(IcewakeRecord record) {
+    String stream = Objects.requireNonNullElse(record.stream(), "");
+    Entry entry = new Entry(stream, record.sequence(), JsonCodec.encode(record));
+    entry.record = record;
+    return entry;
+  }
+
+  public String stream() {
+    return stream;
+  }
+
+  public long sequence() {
+    return sequence;
+  }
+
+  /** The record as one line of JSON in UTF-8, without a line end. Do not change the array. */
+  public byte[] json() {
+    return json;
+  }
+
+  public IcewakeRecord record() {
+    if (record == null) {
+      try {
+        record = JsonCodec.decode(json);
+      } catch (MalformedRecordException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+    return record;
+  }
+
+  public Kind kind() {
+    return Kind.valueOf(Objects.requireNonNull(leadingValue(0)));
+  }
+
+  public String id() {
+    String id = leadingValue(1);
+    return id == null ? record().id() : id;
+  }
+
+  /** The day in UTC on which the statement began, such as {@code 2027-01-31}. */
+  public String day() {
+    String time = leadingValue(2);
+    time = time == null ? record().startTime().toString() : time;
+    return time.substring(0, time.indexOf('T'));
+  }
+
+  /** Every record begins with three strings: kind, id and start. Null if they need decoding. */
+  private @Nullable String leadingValue(int field) {
+    int quotes = 0;
+    int start = 0;
+    for (int i = 0; json[i] > 0 && json[i] != '\\'; i++) {
+      if (json[i] == '"') {
+        if (++quotes == 4 * field + 4) {
+          return new String(json, start, i - start, ISO_8859_1);
+        }
+        start = i + 1;
+      }
+    }
+    return null;
+  }
+
+  @Override
+  public String toString() {
+    return "record " + sequence + " of stream " + stream;
+  }
+}

@@ -1,0 +1,126 @@
+package io.icewake.delivery;
+
+import io.icewake.delivery.Setting.Parser;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * Classes rather than lambdas, each of which would cost a starting driver a millisecond or more.
+ */
+final class Parsers {
+  private Parsers() {}
+
+  static String spelling(String name) {
+    return name.toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  static final class Text implements Parser<String> {
+    @Override
+    public String parse(String text) {
+      return text;
+    }
+  }
+
+  static final class Flag implements Parser<Boolean> {
+    @Override
+    public Boolean parse(String text) {
+      return switch (spelling(text)) {
+        case "true" -> true;
+        case "false" -> false;
+        default -> throw new IllegalArgumentException("true or false");
+      };
+    }
+  }
+
+  record WholeNumber(int minimum) implements Parser<Integer> {
+    @Override
+    public Integer parse(String text) {
+      String expected = "a whole number from " + minimum + " to " + Integer.MAX_VALUE;
+      try {
+        int value = Integer.parseInt(text);
+        if (value >= minimum) {
+          return value;
+        }
+      } catch (NumberFormatException e) {
+        throw new IllegalArgumentException(expected, e);
+      }
+      throw new IllegalArgumentException(expected);
+    }
+  }
+
+  static final class Time implements Parser<Duration> {
+    private static final Map<String, Long> MILLIS =
+        Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "min", 60_000L, "h", 3_600_000L);
+
+    @Override
+    public Duration parse(String text) {
+      long year = Duration.ofDays(365).toMillis();
+      return Duration.ofMillis(
+          amount(text, MILLIS, year, "a time with a unit, such as 500ms, 10s or 5min"));
+    }
+  }
+
+  static final class Size implements Parser<Long> {
+    private static final long K = 1024;
+    private static final Map<String, Long> BYTES =
+        Map.of(
+            "", 1L, "b", 1L, "k", K, "kb", K, "m", K * K, "mb", K * K, "g", K * K * K, "gb",
+            K * K * K);
+
+    @Override
+    public Long parse(String text) {
+      return amount(text, BYTES, 1L << 50, "a size such as 4096, 64k or 16m");
+    }
+  }
+
+  private static long amount(String text, Map<String, Long> units, long most, String expected) {
+    int digits = 0;
+    while (digits < text.length() && Character.isDigit(text.charAt(digits))) {
+      digits++;
+    }
+    Long unit = units.get(spelling(text.substring(digits).strip()));
+    long count = digits == 0 || digits > 18 ? -1 : Long.parseLong(text, 0, digits, 10);
+    if (unit == null || count < 0 || count > most / unit) {
+      throw new IllegalArgumentException(expected);
+    }
+    return count * unit;
+  }
+
+  record Choice<E extends Enum<E>>(Class<E> type) implements Parser<E> {
+    @Override
+    public E parse(String text) {
+      List<String> names = new ArrayList<>();
+      for (E constant : type.getEnumConstants()) {
+        if (spelling(constant.name()).equals(spelling(text))) {
+          return constant;
+        }
+        names.add(spelling(constant.name()));
+      }
+      throw new IllegalArgumentException("one of " + String.join(", ", names));
+    }
+  }
+
+  static final class Items implements Parser<List<String>> {
+    @Override
+    public List<String> parse(String text) {
+      List<String> items = new ArrayList<>();
+      for (String item : text.split(",", -1)) {
+        if (!item.isBlank()) {
+          items.add(item.strip());
+        }
+      }
+      return List.copyOf(items);
+    }
+  }
+
+  /** Marks a prefix setting, whose value {@link Settings} gathers from many keys. */
+  static final class Family implements Parser<Map<String, String>> {
+    @Override
+    public Map<String, String> parse(String text) {
+      throw new IllegalArgumentException("set as several keys");
+    }
+  }
+}

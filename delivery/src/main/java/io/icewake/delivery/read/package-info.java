@@ -1,0 +1,4 @@
+@NullMarked
+package io.icewake.delivery.read;
+
+import org.jspecify.annotations.NullMarked;
