@@ -20,6 +20,7 @@
   <modules>
     <module>lineage-model</module>
     <module>delivery</module>
+    <module>sink-file</module>
     <module>console</module>
   </modules>
 

@@ -1,9 +1,12 @@
 package io.icewake.delivery;
 
+import io.icewake.delivery.storage.Locations;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.jspecify.annotations.Nullable;
 
 /** An application's configuration, as it was when the application started. */
@@ -57,6 +60,16 @@ public final class Settings {
     }
   }
 
+  /** A setting's path on any Hadoop file system, made absolute. */
+  public Path location(Setting<String> setting, Configuration hadoopConf) {
+    String text = get(setting);
+    try {
+      return Locations.resolve(text, hadoopConf);
+    } catch (IllegalArgumentException e) {
+      throw invalid(setting, String.valueOf(e.getMessage()));
+    }
+  }
+
   /** The keys that begin with {@code prefix}, without it, and their trimmed values. */
   public Map<String, String> withPrefix(String prefix) {
     Map<String, String> found = new TreeMap<>();
@@ -76,8 +89,14 @@ public final class Settings {
   /** The error for a value that fails a later check. {@code expected} follows "It must be". */
   public InvalidSettingException invalid(Setting<?> setting, String expected) {
     String value = values.get(key(setting));
-    return new InvalidSettingException(
-        key(setting), value != null && setting.secret() ? "(hidden)" : value, expected);
+    boolean hidden = value != null && (setting.secret() || hasCredentials(value));
+    return new InvalidSettingException(key(setting), hidden ? "(hidden)" : value, expected);
+  }
+
+  /** Whether the text may have a URL with a password. */
+  static boolean hasCredentials(String text) {
+    int colon = text.indexOf(':', text.indexOf("://") + 3);
+    return colon >= 0 && text.lastIndexOf('@') > colon;
   }
 
   /** Every key and value, as given. */

@@ -3,20 +3,69 @@ package io.icewake.delivery.read;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.Map;
+import java.util.ServiceLoader;
+import org.apache.hadoop.conf.Configuration;
+import org.jspecify.annotations.Nullable;
 
-/** A place that a sink has written records to: a folder or a topic. */
+/**
+ * A place that a sink has written records to, used by one thread. It consists of parts: files,
+ * named by their URIs, or partitions, named {@code TOPIC-PARTITION}. Redelivered copies are read
+ * like any record.
+ */
 public interface RecordSource extends Closeable {
   /**
-   * Visits what lies between {@code positions} and the present end, and moves them on. Start with
-   * an empty, mutable map, and pass it again to get only what is new. Redelivered copies are
-   * visited too.
+   * Opens a folder, a file, or {@code kafka://HOST:PORT[,HOST:PORT]/TOPIC}.
    *
-   * @param positions by part: a file's URI, or {@code TOPIC-PARTITION}
+   * @param options {@code kafka.KEY} sets a consumer's KEY
+   * @param hadoopConf null for Hadoop's site files with {@code spark.hadoop.KEY} from the options;
+   *     these are then loaded only if they matter
    */
-  void read(Map<String, Position> positions, Visitor visitor) throws IOException;
+  static RecordSource open(
+      String from, Map<String, String> options, @Nullable Configuration hadoopConf)
+      throws IOException {
+    for (Opener opener : ServiceLoader.load(Opener.class, Opener.class.getClassLoader())) {
+      RecordSource source = opener.open(from.strip(), options, hadoopConf);
+      if (source != null) {
+        return source;
+      }
+    }
+    throw new IOException("No reader for " + from + " is on the class path");
+  }
 
   /**
-   * How far a part has been read.
+   * Each part with its present length or end offset, in the order of reading.
+   *
+   * @throws java.io.FileNotFoundException if the folder or topic does not exist
+   */
+  Map<String, Long> ends() throws IOException;
+
+  /**
+   * Visits all that is whole and starts from {@code from} on and before {@code end}. A visitor may
+   * throw to stop early.
+   *
+   * @return where to go on
+   */
+  Position read(String part, Position from, long end, Visitor visitor) throws IOException;
+
+  /**
+   * Visits what lies between {@code positions} and the present end, and moves them on. Start with
+   * an empty, mutable map, and pass it again to get only what is new. A part that has shrunk is
+   * read again from its start.
+   */
+  default void read(Map<String, Position> positions, Visitor visitor) throws IOException {
+    Map<String, Long> ends = ends();
+    positions.keySet().retainAll(ends.keySet());
+    for (Map.Entry<String, Long> part : ends.entrySet()) {
+      Position from = positions.getOrDefault(part.getKey(), Position.START);
+      from = from.offset() > part.getValue() ? Position.START : from;
+      if (from.offset() < part.getValue()) {
+        positions.put(part.getKey(), read(part.getKey(), from, part.getValue(), visitor));
+      }
+    }
+  }
+
+  /**
+   * A place in a part.
    *
    * @param offset bytes of a file, or a Kafka offset
    * @param count lines or Avro records before that
@@ -31,5 +80,16 @@ public interface RecordSource extends Closeable {
 
     /** Something that is not a record. Reading goes on after it. */
     void damaged(String part, long line, String reason) throws IOException;
+
+    /** The part ends in the middle of a line, which the next read will try again. */
+    default void unfinished(String part, long line) throws IOException {}
+  }
+
+  /** A kind of source, found by {@link ServiceLoader}. */
+  interface Opener {
+    /** As {@link RecordSource#open}, but null if {@code from} is of another kind. */
+    @Nullable RecordSource open(
+        String from, Map<String, String> options, @Nullable Configuration hadoopConf)
+        throws IOException;
   }
 }

@@ -1,0 +1,89 @@
+package io.icewake.delivery;
+
+import io.icewake.model.IcewakeRecord;
+import io.icewake.model.SchemaVersion;
+import io.icewake.model.codec.AvroCodec;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.avro.io.BinaryEncoder;
+import org.apache.avro.io.DatumReader;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Avro's single-object encoding: two marker bytes, the schema's fingerprint, the record. */
+public final class AvroFormat implements Format {
+  public static final int HEADER_LENGTH = 10;
+
+  private static final byte[] HEADER =
+      ByteBuffer.allocate(HEADER_LENGTH)
+          .order(ByteOrder.LITTLE_ENDIAN)
+          .put((byte) 0xC3)
+          .put((byte) 0x01)
+          .putLong(SchemaVersion.FINGERPRINT)
+          .array();
+
+  private @Nullable BinaryEncoder encoder;
+
+  private AvroFormat() {}
+
+  static FormatFactory factory() {
+    return new FormatFactory() {
+      @Override
+      public String name() {
+        return "avro";
+      }
+
+      @Override
+      public Format create(Settings settings) {
+        return new AvroFormat();
+      }
+    };
+  }
+
+  @Override
+  public List<byte[]> encode(Entry entry) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream(entry.json().length / 2);
+    bytes.writeBytes(HEADER);
+    try {
+      encoder = EncoderFactory.get().binaryEncoder(bytes, encoder);
+      AvroCodec.encode(entry.record(), encoder);
+      encoder.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return List.of(bytes.toByteArray());
+  }
+
+  public static boolean isMessage(byte[] bytes) {
+    return bytes.length >= HEADER_LENGTH && Arrays.equals(bytes, 0, 2, HEADER, 0, 2);
+  }
+
+  /** Decodes messages, on one thread. */
+  public static final class Reader {
+    private final DatumReader<IcewakeRecord> records = AvroCodec.datumReader();
+
+    public Reader() {
+      records.setSchema(AvroCodec.schema());
+    }
+
+    public IcewakeRecord decode(byte[] message) throws IOException {
+      if (!Arrays.equals(message, 0, HEADER_LENGTH, HEADER, 0, HEADER_LENGTH)) {
+        throw new IOException("an Avro message whose schema this release does not know");
+      }
+      var decoder =
+          DecoderFactory.get()
+              .binaryDecoder(message, HEADER_LENGTH, message.length - HEADER_LENGTH, null);
+      IcewakeRecord record = records.read(null, decoder);
+      if (!decoder.isEnd()) {
+        throw new IOException("bytes follow the Avro record");
+      }
+      return record;
+    }
+  }
+}

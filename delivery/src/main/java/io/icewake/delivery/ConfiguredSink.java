@@ -1,0 +1,197 @@
+package io.icewake.delivery;
+
+import io.icewake.delivery.storage.Folder;
+import io.icewake.delivery.storage.LocalFolder;
+import io.icewake.model.IcewakeRecord;
+import io.icewake.model.WholeRecord;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.hadoop.conf.Configuration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A sink that has passed its checks, with its counters and the services that it may call. */
+final class ConfiguredSink implements SinkContext {
+  private static final Logger LOG = LoggerFactory.getLogger(ConfiguredSink.class);
+  private static final String DEAD_LETTERS = "dead-letters";
+
+  final Destination destination;
+  final String id;
+  final Batching batching;
+  final AtomicLong failures = new AtomicLong();
+  final AtomicLong deadLetters = new AtomicLong();
+
+  private final SinkSpec spec;
+  private final Environment environment;
+  private final Format format;
+  private final List<String> secrets = new ArrayList<>();
+
+  ConfiguredSink(SinkSpec spec, Environment environment) {
+    this.spec = spec;
+    this.environment = environment;
+    this.format = spec.format().create(spec.settings());
+    String place = spec.factory().destination(this);
+    this.destination =
+        new Destination(
+            spec.factory().type() + " sink at " + place + " in " + format(), portableSettings());
+    this.id = destination.id();
+    this.batching = spec.factory().batching(this);
+  }
+
+  static List<ConfiguredSink> all(List<SinkSpec> specs, Environment environment) {
+    List<ConfiguredSink> sinks = new ArrayList<>();
+    Map<String, String> names = new HashMap<>();
+    for (SinkSpec spec : specs) {
+      ConfiguredSink sink = new ConfiguredSink(spec, environment);
+      String twin = names.put(sink.id, sink.name());
+      if (twin != null) {
+        throw spec.settings()
+            .invalid(
+                DeliverySettings.SINKS,
+                "sinks that differ, but "
+                    + twin
+                    + " and "
+                    + sink.name()
+                    + " are both the "
+                    + sink.destination.description());
+      }
+      sinks.add(sink);
+    }
+    return sinks;
+  }
+
+  /** Gathers the sink's secrets on the way. */
+  private Map<String, String> portableSettings() {
+    Map<String, String> portable = new TreeMap<>();
+    for (Setting<?> setting : spec.known()) {
+      String key = settings().key(setting);
+      Map<String, String> given = setting.isPrefix() ? settings().withPrefix(key) : exactly(key);
+      for (Map.Entry<String, String> entry : given.entrySet()) {
+        if (setting.secret() || Settings.hasCredentials(entry.getValue())) {
+          secrets.add(entry.getValue());
+        } else if (!key.equals(setting.key())) {
+          portable.put(setting.key() + entry.getKey(), entry.getValue());
+        }
+      }
+    }
+    portable.put(DeliverySettings.TYPE.key(), spec.factory().type());
+    return secrets.isEmpty() ? portable : Map.of();
+  }
+
+  private Map<String, String> exactly(String key) {
+    String value = settings().asMap().get(key);
+    return value == null ? Map.of() : Map.of("", value.strip());
+  }
+
+  Sink open() throws Exception {
+    return spec.factory().open(this);
+  }
+
+  /** The failure and its causes on one line, without the values of secret settings. */
+  String describe(Throwable failure) {
+    StringBuilder text = new StringBuilder(failure.toString());
+    Throwable cause = failure.getCause();
+    for (int depth = 0; cause != null && depth < 8; depth++, cause = cause.getCause()) {
+      if (text.indexOf(cause.toString()) < 0) {
+        text.append("; caused by ").append(cause);
+      }
+    }
+    return withoutSecrets(text.toString());
+  }
+
+  private String withoutSecrets(String text) {
+    for (String secret : secrets) {
+      // Values such as `1` or `all` share a prefix setting with passwords, and would garble the
+      // text.
+      text = secret.length() < 4 ? text : text.replace(secret, "(hidden)");
+    }
+    return text;
+  }
+
+  @Override
+  public String name() {
+    return spec.name();
+  }
+
+  @Override
+  public Settings settings() {
+    return spec.settings();
+  }
+
+  @Override
+  public Configuration hadoopConf() {
+    return environment.hadoopConf();
+  }
+
+  @Override
+  public Path scratchDir() {
+    return environment.scratchDir();
+  }
+
+  @Override
+  public String format() {
+    return spec.format().name();
+  }
+
+  @Override
+  public List<byte[]> encode(Entry entry) throws IOException {
+    try {
+      synchronized (format) {
+        return format.encode(entry);
+      }
+    } catch (RuntimeException | StackOverflowError e) {
+      deadLetter(entry, "it cannot be written as " + format() + ": " + describe(e));
+      return List.of();
+    }
+  }
+
+  @Override
+  public String deadLetter(Entry entry, String reason) throws IOException {
+    String name =
+        name() + "/" + entry.stream() + "-" + StreamFolder.padded(entry.sequence()) + ".jsonl";
+    byte[] line = Arrays.copyOf(entry.json(), entry.json().length + 1);
+    line[line.length - 1] = '\n';
+    String uri;
+    try (Folder spool = Folder.at(environment.spoolDir(), hadoopConf(), null)) {
+      spool.write(DEAD_LETTERS + "/" + name, line);
+      uri = spool.uri(DEAD_LETTERS + "/" + name);
+    } catch (IOException | RuntimeException e) {
+      LOG.warn("Icewake cannot keep a dead letter in {}: {}", environment.spoolDir(), describe(e));
+      Folder local = new LocalFolder(environment.journalDir().resolve(DEAD_LETTERS), null);
+      local.write(name, line);
+      uri = local.uri(name);
+    }
+    deadLetters.incrementAndGet();
+    LOG.error(
+        "Icewake's sink {} cannot deliver {}: {}. It is kept in {}",
+        name(),
+        entry,
+        withoutSecrets(reason),
+        uri);
+    return uri;
+  }
+
+  @Override
+  public Entry excerpt(Entry whole, IcewakeRecord shortened, String location) {
+    IcewakeRecord original = whole.record();
+    String hash = Objects.requireNonNull(original.hash());
+    IcewakeRecord excerpt =
+        shortened.toBuilder().excerptOf(new WholeRecord(location, hash)).build();
+    byte[] json =
+        environment
+            .options()
+            .continuing(hash)
+            .chain()
+            .draft(excerpt)
+            .seal(whole.stream(), whole.sequence(), original.previousHash());
+    return new Entry(whole.stream(), whole.sequence(), json);
+  }
+}

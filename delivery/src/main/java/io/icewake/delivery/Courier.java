@@ -1,0 +1,159 @@
+package io.icewake.delivery;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one place that calls a sink: it carries records there, and tries until they arrive. */
+final class Courier {
+  private static final Logger LOG = LoggerFactory.getLogger(Courier.class);
+  private static final long BATCH_BYTES = 512 << 10;
+  private static final long FIRST_PAUSE = TimeUnit.MILLISECONDS.toNanos(100);
+  private static final long HURRIED_PAUSE = TimeUnit.MILLISECONDS.toNanos(400);
+  private static final long LONGEST_PAUSE = TimeUnit.SECONDS.toNanos(10);
+  private static final long LOG_INTERVAL = TimeUnit.MINUTES.toNanos(1);
+
+  private final ConfiguredSink configured;
+  private final ApplicationUser user;
+  private @Nullable Sink sink;
+  private volatile long longestPause = LONGEST_PAUSE;
+  private volatile long patience = Long.MAX_VALUE;
+  private volatile boolean cancelled;
+  private volatile long lastSequence = -1;
+  private long records;
+  private long damagedBytes;
+
+  Courier(ConfiguredSink configured, ApplicationUser user) {
+    this.configured = configured;
+    this.user = user;
+  }
+
+  /**
+   * Writes and flushes about one {@link Batching#bytes} from the offset on.
+   *
+   * @return the offset up to which the destination now has the stream
+   * @throws CancellationException with the reason, after {@link #cancel} or {@link #hurry}
+   */
+  long deliver(Segments segments, long offset) {
+    long began = System.nanoTime();
+    long logged = began - LOG_INTERVAL;
+    long pause = 0;
+    while (!cancelled) {
+      try {
+        long reached = user.call(new Attempt(segments, offset));
+        if (pause > 0) {
+          LOG.warn("Icewake's sink {} delivers again", configured.name());
+        }
+        return reached;
+      } catch (Throwable failure) {
+        close();
+        configured.failures.incrementAndGet();
+        long now = System.nanoTime();
+        if (cancelled || now - began >= patience) {
+          throw new CancellationException(configured.describe(failure));
+        }
+        if (now - logged >= LOG_INTERVAL) {
+          logged = now;
+          LOG.warn(
+              "Icewake's sink {} failed and will try again; its records are kept: {}",
+              configured.name(),
+              configured.describe(failure));
+        }
+      }
+      pause = Math.min(Math.max(FIRST_PAUSE, pause * 2), longestPause);
+      // Left over from a sink, an interrupt would end every pause at once.
+      Thread.interrupted();
+      // Uneven, so that the drivers of a cluster do not all come back at one moment.
+      LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(pause / 2, pause));
+    }
+    throw new CancellationException("the driver is stopping");
+  }
+
+  /** Shortens the pauses, and gives up on records that have failed for {@code limit}. */
+  void hurry(Duration limit) {
+    longestPause = HURRIED_PAUSE;
+    patience = limit.toNanos();
+  }
+
+  void cancel() {
+    cancelled = true;
+  }
+
+  /** Of the last record delivered. */
+  long lastSequence() {
+    return lastSequence;
+  }
+
+  long records() {
+    return records;
+  }
+
+  long damagedBytes() {
+    return damagedBytes;
+  }
+
+  void close() {
+    Sink open = sink;
+    sink = null;
+    try {
+      if (open != null) {
+        open.close();
+      }
+    } catch (Throwable failure) {
+      LOG.debug("Cannot close sink {}: {}", configured.name(), configured.describe(failure));
+    }
+  }
+
+  private final class Attempt implements ApplicationUser.Action<Long> {
+    private final Segments segments;
+    private final long offset;
+
+    Attempt(Segments segments, long offset) {
+      this.segments = segments;
+      this.offset = offset;
+    }
+
+    @Override
+    public Long run() throws Exception {
+      FrameReader reader = new FrameReader(segments, offset);
+      long count = 0;
+      long sequence = lastSequence;
+      long limit = Math.max(1, configured.batching.bytes());
+      for (long left = limit; left > 0; left = limit - (reader.offset() - offset)) {
+        List<Entry> batch = reader.nextRecords(Math.min(left, BATCH_BYTES));
+        if (batch.isEmpty()) {
+          break;
+        }
+        count += batch.size();
+        sequence = batch.get(batch.size() - 1).sequence();
+        if (sink == null) {
+          sink = configured.open();
+        }
+        sink.write(batch);
+      }
+      if (sink != null && count > 0) {
+        sink.flush();
+      }
+      if (reader.damagedBytes() > 0) {
+        LOG.error(
+            "Icewake skipped {} damaged bytes between offsets {} and {} of stream {}; sink {} lacks"
+                + " the records that they held",
+            reader.damagedBytes(),
+            offset,
+            reader.offset(),
+            segments.stream,
+            configured.name());
+      }
+      damagedBytes += reader.damagedBytes();
+      records += count;
+      lastSequence = sequence;
+      return reader.offset();
+    }
+  }
+}

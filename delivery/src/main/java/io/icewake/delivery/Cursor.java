@@ -1,0 +1,90 @@
+package io.icewake.delivery;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * How far a destination has a stream. Its file holds the offset, a CRC-32C of it, and then the
+ * destination's description. A cursor that is stale or damaged costs only a redelivery.
+ */
+final class Cursor {
+  private static final Logger LOG = LoggerFactory.getLogger(Cursor.class);
+  private static final int HEAD = Long.BYTES + Integer.BYTES;
+
+  final Destination destination;
+  private volatile long offset;
+  private @Nullable RandomAccessFile file;
+
+  Cursor(Destination destination) {
+    this.destination = destination;
+  }
+
+  long offset() {
+    return offset;
+  }
+
+  synchronized void create(Path path) throws IOException {
+    close();
+    file = new RandomAccessFile(path.toFile(), "rw");
+    byte[] description = destination.encode();
+    file.write(ByteBuffer.allocate(HEAD + description.length).put(head()).put(description).array());
+  }
+
+  /** Takes up a cursor of a dead driver. One that is damaged starts again at {@code first}. */
+  static Cursor resume(Path path, Destination destination, long first) throws IOException {
+    Cursor cursor = new Cursor(destination);
+    cursor.offset = offsetIn(path) < 0 ? first : offsetIn(path);
+    cursor.file = new RandomAccessFile(path.toFile(), "rw");
+    return cursor;
+  }
+
+  /** Negative if the file is damaged. */
+  static long offsetIn(Path path) throws IOException {
+    ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(path));
+    boolean whole =
+        bytes.capacity() >= HEAD
+            && bytes.getInt(Long.BYTES) == Frame.crc(bytes.array(), 0, Long.BYTES);
+    return whole ? bytes.getLong(0) : -1;
+  }
+
+  static Destination destinationIn(Path path) throws IOException {
+    byte[] bytes = Files.readAllBytes(path);
+    return Destination.decode(
+        Arrays.copyOfRange(bytes, Math.min(HEAD, bytes.length), bytes.length));
+  }
+
+  synchronized void moveTo(long next) {
+    offset = next;
+    try {
+      if (file != null) {
+        file.seek(0);
+        file.write(head());
+      }
+    } catch (IOException e) {
+      LOG.debug("Cannot save a cursor", e);
+    }
+  }
+
+  private byte[] head() {
+    ByteBuffer head = ByteBuffer.allocate(HEAD).putLong(offset);
+    return head.putInt(Frame.crc(head.array(), 0, Long.BYTES)).array();
+  }
+
+  synchronized void force() throws IOException {
+    if (file != null) {
+      file.getFD().sync();
+    }
+  }
+
+  synchronized void close() {
+    Quietly.close(file);
+    file = null;
+  }
+}

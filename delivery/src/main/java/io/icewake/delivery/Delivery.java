@@ -1,0 +1,262 @@
+package io.icewake.delivery;
+
+import io.icewake.delivery.storage.Locations;
+import io.icewake.model.IcewakeRecord;
+import io.icewake.model.RecordIds;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import org.apache.hadoop.conf.Configuration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One driver's stream of records, from the journal to every sink: at least once, in order. All
+ * methods may be called from any thread, and only {@link #close} waits for a sink.
+ */
+public final class Delivery implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Delivery.class);
+
+  private final Host host;
+  private final Environment environment;
+  private final Duration flushTimeout;
+  private final StreamFolder folder;
+  private final Journal journal;
+  private final List<Pump> pumps = new ArrayList<>();
+  private final List<Worker> couriers = new ArrayList<>();
+  private final Spooler spooler;
+  private final AtomicLong captured = new AtomicLong();
+  private final AtomicLong incomplete = new AtomicLong();
+  private final AtomicLong droppedLate = new AtomicLong();
+  private boolean closed;
+
+  /**
+   * Checks the settings without starting anything or warning of unknown keys.
+   *
+   * @throws InvalidSettingException at the first wrong one
+   */
+  public static void check(Settings settings, List<Setting<?>> hookSettings, ClassLoader loader) {
+    List<SinkSpec> specs = SinkSpec.all(settings, loader);
+    SettingsCheck.checkValues(settings, hookSettings, specs);
+    Path unused = Path.of("");
+    ConfiguredSink.all(specs, environment(settings, new Configuration(false), unused, unused));
+  }
+
+  /**
+   * Opens the stream and starts to deliver, also what earlier drivers have left.
+   *
+   * @throws InvalidSettingException if a setting is wrong; never for trouble with a disk or a sink
+   */
+  public static Delivery start(Settings settings, List<Setting<?>> hookSettings, Host host) {
+    List<SinkSpec> specs = SinkSpec.all(settings, host.classLoader());
+    for (String warning : SettingsCheck.checkValues(settings, hookSettings, specs).warnings()) {
+      LOG.warn(warning);
+    }
+    return new Delivery(settings, specs, host);
+  }
+
+  private Delivery(Settings settings, List<SinkSpec> specs, Host host) {
+    this.host = host;
+    Path journalDir = Environment.journalDir(settings, host.localDir());
+    folder = new StreamFolder(journalDir, RecordIds.next(Instant.now()));
+    environment = environment(settings, host.hadoopConf(), journalDir, folder.path);
+    flushTimeout = settings.get(DeliverySettings.FLUSH_TIMEOUT);
+    List<ConfiguredSink> sinks = ConfiguredSink.all(specs, environment);
+    ApplicationUser user = ApplicationUser.ownedBy(host.application().owner());
+
+    List<Cursor> cursors = newCursors(sinks);
+    journal = Journal.open(folder, cursors, environment.options(), host);
+
+    Orphans orphans = new Orphans(environment.options());
+    for (ConfiguredSink sink : sinks) {
+      Cursor cursor = cursors.get(pumps.size());
+      pumps.add(new Pump(sink, cursor, journal, cursors, user, host.classLoader()));
+      couriers.add(new Recovery(sink, environment, orphans, user, host.classLoader()));
+    }
+    couriers.addAll(pumps);
+    Duration after = settings.get(DeliverySettings.SPOOL_AFTER);
+    spooler = new Spooler(environment, journal, pumps, user, after, host.classLoader());
+    spooler.start();
+    for (Worker courier : couriers) {
+      courier.start();
+    }
+  }
+
+  static Environment environment(
+      Settings settings, Configuration hadoopConf, Path journalDir, Path scratchDir) {
+    return new Environment(
+        hadoopConf,
+        JournalOptions.of(settings),
+        journalDir,
+        settings.location(DeliverySettings.SPOOL_DIR, hadoopConf),
+        scratchDir);
+  }
+
+  private static List<Cursor> newCursors(List<ConfiguredSink> sinks) {
+    List<Cursor> cursors = new ArrayList<>();
+    for (ConfiguredSink sink : sinks) {
+      cursors.add(new Cursor(sink.destination));
+    }
+    return cursors;
+  }
+
+  /**
+   * Notes a write under way. It becomes a record with status {@code UNKNOWN} if the driver dies or
+   * closes before a record with its id is published. A later call with the same id replaces it.
+   *
+   * @throws UnrecordableException as {@link #requireRecordable} does
+   */
+  public void begin(IcewakeRecord intent) {
+    journal.begin(intent);
+    requireRecordable();
+  }
+
+  /** Gives the record its place in the stream. It is in the journal when this returns. */
+  public void publish(IcewakeRecord record) {
+    captured.incrementAndGet();
+    if (!record.incomplete().isEmpty()) {
+      incomplete.incrementAndGet();
+    }
+    if (!journal.append(record)) {
+      publishLate(record);
+    }
+    for (int i = 0; i < pumps.size(); i++) {
+      pumps.get(i).notice();
+    }
+  }
+
+  /** Nothing may follow a closing record, so this leaves a stream of its own for recovery. */
+  private void publishLate(IcewakeRecord record) {
+    List<ConfiguredSink> sinks = pumps.stream().map(pump -> pump.sink).toList();
+    List<Cursor> cursors = newCursors(sinks);
+    StreamFolder late = new StreamFolder(environment.journalDir(), RecordIds.next(Instant.now()));
+    Journal lateJournal = Journal.open(late, cursors, environment.options(), host);
+    lateJournal.append(record);
+    lateJournal.close();
+    if (lateJournal.mend() != null) {
+      droppedLate.incrementAndGet();
+    }
+    lateJournal.segments.close();
+    cursors.forEach(Cursor::close);
+    late.release();
+    LOG.warn("A statement ended after Icewake had stopped. Its record waits in {}", late.path);
+  }
+
+  /**
+   * To be called before a statement runs.
+   *
+   * @throws UnrecordableException under the strict setting, while the journal cannot be written
+   */
+  public void requireRecordable() {
+    IOException fault = environment.options().strict() ? journal.mend() : null;
+    if (fault != null) {
+      throw new UnrecordableException(environment.journalDir(), fault);
+    }
+  }
+
+  /** Current values for the metrics source, by name. */
+  public Map<String, LongSupplier> gauges() {
+    Map<String, LongSupplier> gauges = new LinkedHashMap<>();
+    gauges.put("recordsCaptured", new Count(captured));
+    gauges.put("recordsIncomplete", new Count(incomplete));
+    gauges.put(
+        "recordsDropped",
+        new LongSupplier() {
+          @Override
+          public long getAsLong() {
+            return journal.dropped() + droppedLate.get();
+          }
+        });
+    gauges.put(
+        "journalBytes",
+        new LongSupplier() {
+          @Override
+          public long getAsLong() {
+            return journal.size();
+          }
+        });
+    for (Pump pump : pumps) {
+      String prefix = "sink." + pump.sink.name();
+      gauges.put(prefix + ".lag", pump);
+      gauges.put(prefix + ".failures", new Count(pump.sink.failures));
+      gauges.put(prefix + ".deadLetters", new Count(pump.sink.deadLetters));
+    }
+    return gauges;
+  }
+
+  /**
+   * Appends the closing record, and returns within the flush timeout: sinks have the first 70% of
+   * it, and the spool takes what they lack by then. A second call waits for the first.
+   */
+  @Override
+  public synchronized void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    long start = System.nanoTime();
+    long percent = flushTimeout.toNanos() / 100;
+    journal.close();
+    for (Worker courier : couriers) {
+      courier.finish();
+    }
+    for (Worker courier : couriers) {
+      courier.join(start + 70 * percent);
+    }
+    spooler.finish();
+    spooler.join(start + 93 * percent);
+    spooler.cancel();
+    for (Worker courier : couriers) {
+      courier.cancel();
+    }
+    long grace = Math.min(System.nanoTime() - start + 2 * percent, 95 * percent);
+    for (Worker courier : couriers) {
+      courier.join(start + grace);
+    }
+    for (Pump pump : pumps) {
+      settle(pump);
+    }
+    journal.segments.close();
+    folder.releaseOrDelete();
+  }
+
+  /** Takes away the sink's cursor if the journal owes it nothing more. */
+  private void settle(Pump pump) {
+    pump.cursor.close();
+    boolean spooled = spooler.hasAllOf(pump);
+    // A local spool may be less durable than the journal, as in a pod with a volume for that.
+    if (pump.isCaughtUp() || (spooled && !Locations.isLocal(environment.spoolDir()))) {
+      Quietly.delete(folder.cursor(pump.sink.id));
+    }
+    if (pump.isCaughtUp()) {
+      return;
+    }
+    if (spooled || journal.mend() == null) {
+      LOG.warn(
+          "Icewake stopped with {} records that sink {} lacks. They wait in {} for the next driver"
+              + " or `icewake replay`.",
+          pump.getAsLong(),
+          pump.sink.name(),
+          spooled ? environment.spoolDir() : folder.path);
+    } else {
+      LOG.error(
+          "Icewake lost up to {} records: neither sink {}, the journal nor the spool took them",
+          pump.getAsLong(),
+          pump.sink.name());
+    }
+  }
+
+  private record Count(AtomicLong count) implements LongSupplier {
+    @Override
+    public long getAsLong() {
+      return count.get();
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package io.icewake.delivery;
+
+import java.nio.ByteBuffer;
+import java.util.zip.CRC32C;
+
+/**
+ * The unit of the journal and the spool: a header of {@link #MARK}, type, payload length, sequence,
+ * the payload's CRC-32C and the header's own, then a record's JSON.
+ */
+@SuppressWarnings("ArrayRecordComponent") // Frames are never compared.
+record Frame(byte type, long sequence, byte[] json) {
+  /** Never part of UTF-8, so the next frame is easy to find after damage. */
+  static final byte MARK = (byte) 0xFF;
+
+  /** A record of the stream. */
+  static final byte RECORD = 'R';
+
+  /** A write under way, open until a record with its id follows. */
+  static final byte INTENT = 'I';
+
+  /**
+   * Follows the copies of all open intents at the head of a segment, and sums up the last record
+   * before it. Recovery needs no older segment.
+   */
+  static final byte CHECKPOINT = 'C';
+
+  static final int HEADER = 22;
+  static final int LENGTH_AT = 2;
+  static final int SEQUENCE_AT = 6;
+  static final int PAYLOAD_CRC_AT = 14;
+  static final int HEADER_CRC_AT = 18;
+
+  byte[] encode() {
+    ByteBuffer frame = ByteBuffer.allocate(HEADER + json.length);
+    frame.put(MARK).put(type).putInt(json.length).putLong(sequence);
+    frame.putInt(crc(json, 0, json.length));
+    frame.putInt(crc(frame.array(), 0, HEADER_CRC_AT));
+    return frame.put(json).array();
+  }
+
+  static int crc(byte[] bytes, int offset, int length) {
+    CRC32C crc = new CRC32C();
+    crc.update(bytes, offset, length);
+    return (int) crc.getValue();
+  }
+}

@@ -1,0 +1,21 @@
+package io.icewake.delivery;
+
+import java.util.List;
+
+/** The journal's own bytes. */
+final class JsonFormat implements FormatFactory, Format {
+  @Override
+  public String name() {
+    return "json";
+  }
+
+  @Override
+  public Format create(Settings settings) {
+    return this;
+  }
+
+  @Override
+  public List<byte[]> encode(Entry entry) {
+    return List.of(entry.json());
+  }
+}

@@ -1,0 +1,115 @@
+package io.icewake.delivery;
+
+import io.icewake.model.Kind;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The streams of dead drivers that this process has locked. Its sinks share each lock. */
+final class Orphans {
+  private static final Logger LOG = LoggerFactory.getLogger(Orphans.class);
+
+  /** A locked stream. */
+  static final class Orphan {
+    final StreamFolder folder;
+    final Segments segments;
+
+    /** Whether its end is written, for which a keyed stream needs its key. */
+    final boolean finished;
+
+    private int users;
+
+    private Orphan(StreamFolder folder, Segments segments, boolean finished) {
+      this.folder = folder;
+      this.segments = segments;
+      this.finished = finished;
+    }
+  }
+
+  private final JournalOptions options;
+  private final Map<String, Orphan> claimed = new HashMap<>();
+
+  Orphans(JournalOptions options) {
+    this.options = options;
+  }
+
+  /** Null if the stream has nothing for that destination, or a live process has it. */
+  synchronized @Nullable Orphan claim(StreamFolder folder, String destinationId)
+      throws IOException {
+    if (!Files.exists(folder.cursor(destinationId))) {
+      return null;
+    }
+    Orphan orphan = claimed.get(folder.stream);
+    if (orphan == null) {
+      if (!lock(folder, destinationId)) {
+        return null;
+      }
+      try {
+        Segments segments = folder.loadSegments();
+        orphan = new Orphan(folder, segments, finish(folder, segments));
+      } finally {
+        if (orphan == null) {
+          folder.release();
+        }
+      }
+      claimed.put(folder.stream, orphan);
+    }
+    orphan.users++;
+    return orphan;
+  }
+
+  /** Another process may be deleting the stream at this moment. */
+  private static boolean lock(StreamFolder folder, String destinationId) throws IOException {
+    try {
+      if (folder.claim() && Files.exists(folder.cursor(destinationId))) {
+        return true;
+      }
+    } catch (IOException e) {
+      if (Files.exists(folder.path)) {
+        throw e;
+      }
+    }
+    folder.releaseOrDelete();
+    return false;
+  }
+
+  synchronized void release(Orphan orphan) {
+    if (--orphan.users == 0) {
+      claimed.remove(orphan.folder.stream);
+      orphan.segments.close();
+      orphan.folder.releaseOrDelete();
+    }
+  }
+
+  private boolean finish(StreamFolder folder, Segments segments) throws IOException {
+    StreamTail tail = StreamTail.of(segments);
+    if (tail == null || tail.last().kind() == Kind.CLOSE) {
+      return true;
+    }
+    for (String id : folder.destinationIds()) {
+      if (Cursor.offsetIn(folder.cursor(id)) > segments.end()) {
+        LOG.error(
+            "The journal {} has lost its end, so the stream stays unclosed. Writes under way: {}",
+            folder.path,
+            tail.intents().keySet());
+        return true;
+      }
+    }
+    String hash = Objects.requireNonNull(tail.last().hash());
+    JournalOptions continuing = options.continuing(hash);
+    if (!continuing.chain().made(hash)) {
+      LOG.warn(
+          "The stream in {} can be closed only with the {} that its driver had",
+          folder.path,
+          DeliverySettings.KEY_FILE.key());
+      return false;
+    }
+    Journal.closeForDeadDriver(folder, segments, continuing, tail);
+    return true;
+  }
+}

@@ -1,0 +1,33 @@
+package io.icewake.delivery;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Tidying whose failure loses no record. */
+final class Quietly {
+  private static final Logger LOG = LoggerFactory.getLogger(Quietly.class);
+
+  private Quietly() {}
+
+  static void close(@Nullable AutoCloseable resource) {
+    try {
+      if (resource != null) {
+        resource.close();
+      }
+    } catch (Exception e) {
+      LOG.debug("Cannot close {}", resource, e);
+    }
+  }
+
+  static void delete(Path path) {
+    try {
+      Files.deleteIfExists(path);
+    } catch (IOException e) {
+      LOG.debug("Cannot delete {}", path, e);
+    }
+  }
+}

@@ -1,0 +1,58 @@
+package io.icewake.delivery;
+
+import java.util.Collection;
+import java.util.Map;
+import java.util.concurrent.ConcurrentSkipListMap;
+import org.jspecify.annotations.Nullable;
+
+/** What remains of a stream's frames, which may be read while one thread adds to it. */
+final class Segments {
+  final String stream;
+  private final ConcurrentSkipListMap<Long, Segment> byBase = new ConcurrentSkipListMap<>();
+
+  Segments(String stream) {
+    this.stream = stream;
+  }
+
+  void add(Segment segment) {
+    byBase.put(segment.base, segment);
+  }
+
+  void remove(Segment segment) {
+    if (byBase.remove(segment.base, segment)) {
+      segment.delete();
+    }
+  }
+
+  Collection<Segment> all() {
+    return byBase.values();
+  }
+
+  /** The segment that holds the offset, or else the next one. */
+  @Nullable Segment from(long offset) {
+    // In this order: once a later segment exists, the end of the earlier one is final.
+    Map.Entry<Long, Segment> next = byBase.higherEntry(offset);
+    Map.Entry<Long, Segment> holder = byBase.floorEntry(offset);
+    if (holder != null && offset < holder.getValue().end()) {
+      return holder.getValue();
+    }
+    return next == null ? null : next.getValue();
+  }
+
+  @Nullable Segment before(long base) {
+    Map.Entry<Long, Segment> entry = byBase.lowerEntry(base);
+    return entry == null ? null : entry.getValue();
+  }
+
+  long end() {
+    Segment last = before(Long.MAX_VALUE);
+    return last == null ? 0 : last.end();
+  }
+
+  void close() {
+    for (Segment segment : all()) {
+      segment.finishWriting();
+      segment.finishReading();
+    }
+  }
+}

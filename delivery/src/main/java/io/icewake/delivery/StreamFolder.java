@@ -1,0 +1,167 @@
+package io.icewake.delivery;
+
+import io.icewake.delivery.storage.OwnerOnly;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The folder {@code STREAM.v1} in the journal: a lock that tells whether a process is using it, a
+ * cursor for each destination that still lacks records, and segments named by their first offset.
+ */
+final class StreamFolder {
+  private static final String VERSION = ".v1";
+  private static final String CURSOR = ".cursor";
+  private static final String SEGMENT = ".log";
+
+  // POSIX drops a process's lock when it closes any descriptor of the file. So a stream that this
+  // process holds is not opened again, and one that another class loader holds is not closed.
+  private static final Set<String> HELD = ConcurrentHashMap.newKeySet();
+  private static final Map<String, RandomAccessFile> FOREIGN = new ConcurrentHashMap<>();
+
+  final String stream;
+  final Path path;
+  private @Nullable RandomAccessFile lock;
+
+  StreamFolder(Path journal, String stream) {
+    this.stream = stream;
+    this.path = journal.resolve(stream + VERSION);
+  }
+
+  /** All streams in a journal, oldest first. */
+  static List<StreamFolder> list(Path journal) {
+    List<StreamFolder> folders = new ArrayList<>();
+    for (String stream : names(journal, VERSION)) {
+      folders.add(new StreamFolder(journal, stream));
+    }
+    return folders;
+  }
+
+  /** Locks before anything else exists, since recovery looks only at folders with a cursor. */
+  void create(List<Cursor> cursors) throws IOException {
+    release();
+    OwnerOnly.createFolder(path.resolveSibling(".").normalize());
+    OwnerOnly.createFolder(path);
+    if (!claim()) {
+      throw new IOException("Cannot lock " + path);
+    }
+    for (Cursor cursor : cursors) {
+      cursor.create(cursor(cursor.destination.id()));
+    }
+  }
+
+  /** Takes the lock, unless a live process has it. */
+  boolean claim() throws IOException {
+    if (FOREIGN.containsKey(stream) || !HELD.add(stream)) {
+      return false;
+    }
+    RandomAccessFile file = null;
+    try {
+      file = new RandomAccessFile(path.resolve("lock").toFile(), "rw");
+      if (file.getChannel().tryLock() != null) {
+        lock = file;
+      }
+    } catch (OverlappingFileLockException e) {
+      FOREIGN.put(stream, file);
+      file = null;
+    } finally {
+      if (lock == null) {
+        Quietly.close(file);
+        HELD.remove(stream);
+      }
+    }
+    return lock != null;
+  }
+
+  /** Gives up the lock, and deletes the stream if no destination waits for it. */
+  void releaseOrDelete() {
+    if (lock != null && destinationIds().isEmpty()) {
+      for (String name : names(path, "")) {
+        Quietly.delete(path.resolve(name));
+      }
+      Quietly.delete(path);
+    }
+    release();
+  }
+
+  void release() {
+    if (lock != null) {
+      Quietly.close(lock);
+      lock = null;
+      HELD.remove(stream);
+    }
+  }
+
+  /** Makes the names of new files, and of the folder itself, survive a loss of power. */
+  void force() throws IOException {
+    boolean interrupted = Thread.interrupted();
+    try (FileChannel folder = FileChannel.open(path);
+        FileChannel journal = FileChannel.open(path.resolve(".."))) {
+      folder.force(true);
+      journal.force(true);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  Path cursor(String destinationId) {
+    return path.resolve(destinationId + CURSOR);
+  }
+
+  List<String> destinationIds() {
+    return names(path, CURSOR);
+  }
+
+  Path segment(long base) {
+    return path.resolve(padded(base) + SEGMENT);
+  }
+
+  /** So that names sort as numbers do. */
+  static String padded(long offset) {
+    String digits = Long.toString(offset);
+    return "0".repeat(19 - digits.length()) + digits;
+  }
+
+  Segments loadSegments() throws IOException {
+    Segments segments = new Segments(stream);
+    List<String> names = names(path, SEGMENT);
+    long limit = Long.MAX_VALUE;
+    for (int i = names.size() - 1; i >= 0; i--) {
+      if (names.get(i).matches("0\\d{18}")) {
+        long base = Long.parseLong(names.get(i));
+        // A write that failed half-way has left bytes which the next segment has again.
+        long length = Math.min(Files.size(segment(base)), limit - base);
+        segments.add(Segment.existing(base, length, segment(base)));
+        limit = base;
+      }
+    }
+    return segments;
+  }
+
+  /** The sorted names with this ending, without it. None if the folder cannot be read. */
+  private static List<String> names(Path folder, String ending) {
+    List<String> names = new ArrayList<>();
+    String[] all = folder.toFile().list();
+    if (all != null) {
+      Arrays.sort(all);
+      for (String name : all) {
+        if (name.endsWith(ending)) {
+          names.add(name.substring(0, name.length() - ending.length()));
+        }
+      }
+    }
+    return names;
+  }
+}

@@ -1,0 +1,70 @@
+package io.icewake.delivery;
+
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** A background thread that never keeps the JVM alive and inherits none of Spark's properties. */
+abstract class Worker implements Runnable {
+  private final Thread thread;
+  private volatile boolean finishing;
+
+  Worker(String name, ClassLoader loader) {
+    thread = new Thread(null, this, "icewake-" + name, 0, false);
+    thread.setDaemon(true);
+    thread.setContextClassLoader(loader);
+  }
+
+  final void start() {
+    thread.start();
+  }
+
+  final void wake() {
+    LockSupport.unpark(thread);
+  }
+
+  /** Asks it to do what is left and end. */
+  void finish() {
+    finishing = true;
+    wake();
+  }
+
+  /** Asks it to end at once. */
+  void cancel() {
+    thread.interrupt();
+  }
+
+  final boolean isFinishing() {
+    return finishing;
+  }
+
+  /** Sleeps for that long, or until {@link #finish}. */
+  final void pause(long nanos) {
+    long end = System.nanoTime() + nanos;
+    for (long left = nanos; left > 0 && !finishing; left = end - System.nanoTime()) {
+      park(left);
+    }
+  }
+
+  /** A sink may leave the interrupt flag set, and parking would then spin. */
+  static void park(long nanos) {
+    Thread.interrupted();
+    LockSupport.parkNanos(nanos);
+  }
+
+  /**
+   * Waits until the deadline at most, also on an interrupted thread, which a stopping one often is.
+   */
+  final void join(long deadline) {
+    boolean interrupted = false;
+    while (thread.isAlive() && deadline - System.nanoTime() > 0) {
+      try {
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

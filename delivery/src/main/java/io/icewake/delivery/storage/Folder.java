@@ -1,0 +1,72 @@
+package io.icewake.delivery.storage;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A folder on any Hadoop file system. Names are relative to it, with {@code /} between their parts.
+ * New files are readable by their owner only, or by one group too. New sub-folders get the
+ * permissions of the folder itself, so that one that is open to many users stays so.
+ */
+public interface Folder extends Closeable {
+  /**
+   * Opens the folder as the current Hadoop user. It need not exist.
+   *
+   * @param location from {@link Locations}
+   * @param group who else may read new files
+   */
+  static Folder at(Path location, Configuration conf, @Nullable String group) throws IOException {
+    return Locations.isLocal(location)
+        ? new LocalFolder(Locations.localPath(location), group)
+        : HadoopFolder.open(location, conf, group);
+  }
+
+  /** A file's name and length. */
+  record Item(String name, long size) {}
+
+  /**
+   * The files at any depth under {@code name}, or that file itself, sorted by name. Those whose
+   * names, or whose folders' names, begin with a dot or an underscore are left out.
+   *
+   * @param name empty for the whole folder
+   * @throws java.io.FileNotFoundException if there is nothing of that name
+   */
+  List<Item> list(String name) throws IOException;
+
+  long size(String name) throws IOException;
+
+  /**
+   * Reads from an offset.
+   *
+   * @throws java.io.FileNotFoundException if there is no such file
+   */
+  InputStream open(String name, long offset) throws IOException;
+
+  /** Begins a file that nobody sees before it is committed. */
+  NewFile create(String name) throws IOException;
+
+  /** Deletes a file, if it exists. */
+  void delete(String name) throws IOException;
+
+  String uri(String name);
+
+  default void write(String name, byte[] content) throws IOException {
+    try (NewFile file = create(name)) {
+      file.write(content);
+      file.commit();
+    }
+  }
+
+  /** A file being written. Closing it drops what was not committed. */
+  interface NewFile extends Closeable {
+    void write(byte[] bytes) throws IOException;
+
+    /** Shows all that was written, at once. */
+    void commit() throws IOException;
+  }
+}

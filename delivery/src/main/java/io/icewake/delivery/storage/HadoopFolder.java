@@ -1,0 +1,174 @@
+package io.icewake.delivery.storage;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonPathCapabilities;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.permission.FsPermission;
+import org.jspecify.annotations.Nullable;
+
+/** A folder on HDFS or an object store. */
+final class HadoopFolder implements Folder {
+  private final FileSystem fs;
+  private final Path root;
+  private final @Nullable String group;
+
+  private HadoopFolder(FileSystem fs, Path root, @Nullable String group) {
+    this.fs = fs;
+    this.root = root;
+    this.group = group;
+  }
+
+  /** Takes an instance of its own, since jobs close the shared one. */
+  static Folder open(Path root, Configuration conf, @Nullable String group) throws IOException {
+    return new HadoopFolder(FileSystem.newInstance(root.toUri(), conf), root, group);
+  }
+
+  @Override
+  public List<Item> list(String name) throws IOException {
+    List<Item> items = new ArrayList<>();
+    FileStatus start = fs.getFileStatus(path(name));
+    collect(name, start, items);
+    items.sort(Comparator.comparing(Item::name));
+    return items;
+  }
+
+  @Override
+  public long size(String name) throws IOException {
+    return fs.getFileStatus(path(name)).getLen();
+  }
+
+  private void collect(String name, FileStatus status, List<Item> items) throws IOException {
+    if (status.isFile()) {
+      items.add(new Item(name, status.getLen()));
+      return;
+    }
+    for (FileStatus child : fs.listStatus(status.getPath())) {
+      String childName = child.getPath().getName();
+      if (!Locations.isHidden(childName)) {
+        collect(name.isEmpty() ? childName : name + "/" + childName, child, items);
+      }
+    }
+  }
+
+  @Override
+  public InputStream open(String name, long offset) throws IOException {
+    FSDataInputStream in = fs.open(path(name));
+    in.seek(offset);
+    return in;
+  }
+
+  @Override
+  public NewFile create(String name) throws IOException {
+    Path target = path(name);
+    // An upload shows only when it is complete. A rename would copy it, and need the right to
+    // delete.
+    boolean upload = fs.hasPathCapability(target, CommonPathCapabilities.ABORTABLE_STREAM);
+    Path written =
+        upload
+            ? target
+            : new Path(
+                target.getParent(), "." + target.getName() + "." + System.nanoTime() + ".tmp");
+    if (!upload) {
+      makeFolder(target.getParent());
+    }
+    FSDataOutputStream out =
+        fs.create(
+            written,
+            new FsPermission((short) 0600),
+            true,
+            1 << 16,
+            fs.getDefaultReplication(written),
+            fs.getDefaultBlockSize(written),
+            null);
+    return new NewFile() {
+      private boolean committed;
+
+      @Override
+      public void write(byte[] bytes) throws IOException {
+        out.write(bytes);
+      }
+
+      @Override
+      public void commit() throws IOException {
+        out.close();
+        if (!upload) {
+          if (group != null) {
+            permit(written, 0640);
+          }
+          // A name stands for its content, so a file that is already there is as good.
+          committed = fs.rename(written, target);
+          if (!committed && !fs.exists(target)) {
+            throw new IOException("Cannot rename " + written + " to " + target);
+          }
+        }
+      }
+
+      @Override
+      public void close() throws IOException {
+        if (upload) {
+          out.abort();
+        } else if (!committed) {
+          try {
+            out.close();
+          } finally {
+            fs.delete(written, false);
+          }
+        }
+      }
+    };
+  }
+
+  private void makeFolder(Path folder) throws IOException {
+    if (fs.exists(folder)) {
+      return;
+    }
+    if (!fs.exists(root)) {
+      fs.mkdirs(root.getParent());
+      fs.mkdirs(root, new FsPermission((short) 0700));
+    }
+    int mode = fs.getFileStatus(root).getPermission().toShort();
+    if (group != null && (mode & 0077) == 0) {
+      permit(root, mode | 0050);
+    }
+    if (folder.depth() > root.depth()) {
+      makeFolder(folder.getParent());
+      fs.mkdirs(folder);
+      permit(folder, group == null ? mode : mode | 0050);
+    }
+  }
+
+  private void permit(Path path, int mode) throws IOException {
+    if (group != null) {
+      fs.setOwner(path, null, group);
+    }
+    fs.setPermission(path, new FsPermission((short) mode));
+  }
+
+  @Override
+  public void delete(String name) throws IOException {
+    fs.delete(path(name), false);
+  }
+
+  @Override
+  public String uri(String name) {
+    return path(name).toString();
+  }
+
+  private Path path(String name) {
+    return name.isEmpty() ? root : new Path(root, new Path(null, null, "./" + name));
+  }
+
+  @Override
+  public void close() throws IOException {
+    fs.close();
+  }
+}

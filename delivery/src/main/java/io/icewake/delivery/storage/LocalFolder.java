@@ -1,0 +1,176 @@
+package io.icewake.delivery.storage;
+
+import java.io.FileInputStream;
+import java.io.FileNotFoundException;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.GroupPrincipal;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Uses the JDK, since Hadoop's local file system forks {@code chmod} and litters checksums. */
+public final class LocalFolder implements Folder {
+  private final Path root;
+  private final @Nullable String group;
+
+  public LocalFolder(Path root, @Nullable String group) {
+    this.root = root;
+    this.group = group;
+  }
+
+  @Override
+  public List<Item> list(String name) throws IOException {
+    Path start = root.resolve(name);
+    if (Files.notExists(start)) {
+      throw new FileNotFoundException(start + " does not exist");
+    }
+    List<Item> items = new ArrayList<>();
+    Files.walkFileTree(
+        start,
+        Set.of(FileVisitOption.FOLLOW_LINKS),
+        Integer.MAX_VALUE,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            if (attributes.isRegularFile() && !Locations.isHidden(nameOf(file))) {
+              items.add(new Item(nameOf(file), attributes.size()));
+            }
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+            if (e instanceof NoSuchFileException || Locations.isHidden(nameOf(file))) {
+              return FileVisitResult.CONTINUE;
+            }
+            throw e;
+          }
+        });
+    items.sort(Comparator.comparing(Item::name));
+    return items;
+  }
+
+  @Override
+  public long size(String name) throws IOException {
+    return Files.size(root.resolve(name));
+  }
+
+  private String nameOf(Path file) {
+    return root.relativize(file).toString().replace(root.getFileSystem().getSeparator(), "/");
+  }
+
+  @Override
+  public InputStream open(String name, long offset) throws IOException {
+    FileInputStream in = new FileInputStream(root.resolve(name).toFile());
+    in.skipNBytes(offset);
+    return in;
+  }
+
+  @Override
+  public NewFile create(String name) throws IOException {
+    Path target = root.resolve(name);
+    Path hidden = createHidden(name);
+    FileOutputStream out = new FileOutputStream(hidden.toFile());
+    return new NewFile() {
+      @Override
+      public void write(byte[] bytes) throws IOException {
+        out.write(bytes);
+      }
+
+      @Override
+      public void commit() throws IOException {
+        out.getFD().sync();
+        Files.move(hidden, target, StandardCopyOption.ATOMIC_MOVE);
+      }
+
+      @Override
+      public void close() throws IOException {
+        out.close();
+        Files.deleteIfExists(hidden);
+      }
+    };
+  }
+
+  /** Makes an empty, hidden file beside the place of {@code name}, with the right permissions. */
+  public Path createHidden(String name) throws IOException {
+    Path target = root.resolve(name);
+    Path parent = target.resolveSibling(".").normalize();
+    makeFolder(parent);
+    Path hidden = parent.resolve("." + target.getFileName() + "." + System.nanoTime() + ".tmp");
+    OwnerOnly.createFile(hidden);
+    if (group != null) {
+      share(hidden, 0640);
+    }
+    return hidden;
+  }
+
+  private void makeFolder(Path folder) throws IOException {
+    if (Files.isDirectory(folder)) {
+      return;
+    }
+    OwnerOnly.createFolder(root);
+    if (!OwnerOnly.SUPPORTED) {
+      Files.createDirectories(folder);
+      return;
+    }
+    int mode = (Integer) Files.getAttribute(root, "unix:mode") & 07777;
+    if (group != null && (mode & 0077) == 0) {
+      share(root, mode | 0050);
+    }
+    Path next = root;
+    for (Path part : root.relativize(folder)) {
+      next = next.resolve(part);
+      try {
+        Files.createDirectory(next);
+      } catch (FileAlreadyExistsException e) {
+        continue;
+      }
+      if (group == null) {
+        Files.setAttribute(next, "unix:mode", mode);
+      } else {
+        share(next, mode | 0050);
+      }
+    }
+  }
+
+  private void share(Path path, int mode) throws IOException {
+    try {
+      GroupPrincipal readers =
+          path.getFileSystem().getUserPrincipalLookupService().lookupPrincipalByGroupName(group);
+      Files.setAttribute(path, "posix:group", readers);
+    } catch (IOException e) {
+      throw new IOException("Cannot give " + path + " to the group " + group, e);
+    }
+    Files.setAttribute(path, "unix:mode", mode);
+  }
+
+  @Override
+  public void delete(String name) throws IOException {
+    Files.deleteIfExists(root.resolve(name));
+  }
+
+  @Override
+  public String uri(String name) {
+    return "file:" + root.resolve(name);
+  }
+
+  public Path path(String name) {
+    return root.resolve(name);
+  }
+
+  @Override
+  public void close() {}
+}

@@ -1,0 +1,100 @@
+package io.icewake.delivery.storage;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.jspecify.annotations.Nullable;
+
+/** Makes paths absolute as Hadoop would, but without opening a file system, which can block. */
+public final class Locations {
+  private Locations() {}
+
+  /**
+   * Resolves a URI, or a path on the default file system, where {@code ~} is the user's home.
+   *
+   * @param conf null if the default file system is the local one
+   * @throws IllegalArgumentException whose message completes the sentence "It must be ..."
+   */
+  public static Path resolve(String text, @Nullable Configuration conf) {
+    boolean inHome = text.equals("~") || text.startsWith("~/");
+    Path path;
+    try {
+      path = new Path(inHome ? "." + text.substring(1) : text);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException("a path or a URI such as hdfs://host/folder", e);
+    }
+    URI uri = path.toUri();
+    String authority = uri.getAuthority();
+    if (authority != null
+        && authority.lastIndexOf('@') > authority.indexOf(':')
+        && authority.contains(":")) {
+      throw new IllegalArgumentException(
+          "a URI without credentials, which belong in Hadoop's settings");
+    }
+    if ("file".equalsIgnoreCase(uri.getScheme())) {
+      if (authority != null && !authority.equals("localhost")) {
+        throw new IllegalArgumentException(
+            "file:///FOLDER, with three slashes, for a local folder");
+      }
+      return new Path("file", null, uri.getPath());
+    }
+    URI fileSystem = conf == null ? URI.create("file:///") : FileSystem.getDefaultUri(conf);
+
+    String base =
+        conf == null || "file".equals(fileSystem.getScheme())
+            ? System.getProperty(inHome ? "user.home" : "user.dir")
+            : remoteHome(conf);
+    // A user whom the system does not know has "?" for a home.
+    return path.makeQualified(fileSystem, new Path(base.startsWith("/") ? base : "/"));
+  }
+
+  public static boolean isLocal(Path location) {
+    return "file".equals(location.toUri().getScheme());
+  }
+
+  public static java.nio.file.Path localPath(Path location) {
+    return java.nio.file.Path.of(location.toUri().getPath());
+  }
+
+  /** Resolves a path or {@code file:} URI on this machine, whatever the default file system is. */
+  public static java.nio.file.Path resolveLocal(String text) {
+    Path location = resolve(text, null);
+    if (!isLocal(location)) {
+      throw new IllegalArgumentException("on the local file system");
+    }
+    return localPath(location);
+  }
+
+  /** Hadoop's site files and the {@code spark.hadoop.*} settings, as a driver would have them. */
+  public static Configuration hadoopConf(Map<String, String> sparkConf) {
+    Configuration conf = new Configuration();
+    String prefix = "spark.hadoop.";
+    sparkConf.forEach(
+        (key, value) -> {
+          if (key.startsWith(prefix)) {
+            conf.set(key.substring(prefix.length()), value);
+          }
+        });
+    return conf;
+  }
+
+  static boolean isHidden(String relativeName) {
+    String name = "/" + relativeName;
+    return name.contains("/.") || name.contains("/_");
+  }
+
+  private static String remoteHome(Configuration conf) {
+    try {
+      return conf.get("dfs.user.home.dir.prefix", "/user")
+          + "/"
+          + UserGroupInformation.getCurrentUser().getShortUserName();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.icewake.delivery.storage;
+
+import org.jspecify.annotations.NullMarked;

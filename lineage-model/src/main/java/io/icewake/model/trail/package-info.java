@@ -1,0 +1,4 @@
+@NullMarked
+package io.icewake.model.trail;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.icewake.sink.file;
+
+import org.jspecify.annotations.NullMarked;
