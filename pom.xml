@@ -21,6 +21,8 @@
     <module>lineage-model</module>
     <module>delivery</module>
     <module>sink-file</module>
+    <module>sink-openlineage</module>
+    <module>openlineage-transport</module>
     <module>console</module>
   </modules>
 
