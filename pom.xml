@@ -23,7 +23,10 @@
     <module>sink-file</module>
     <module>sink-openlineage</module>
     <module>openlineage-transport</module>
+    <module>hook/bundle</module>
+    <module>hook</module>
     <module>console</module>
+    <module>end-to-end</module>
   </modules>
 
   <properties>
@@ -156,12 +159,14 @@
           <name>!quick</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:rawtypes,unchecked,-options</arg>
                 <arg>-XDcompilePolicy=simple</arg>

@@ -1,0 +1,43 @@
+package io.icewake.endtoend;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A Spark line, with the files that the build made for it. */
+public enum Line {
+  SPARK_3_5("3.5", "2.12"),
+  SPARK_4_0("4.0", "2.13"),
+  SPARK_4_1("4.1", "2.13");
+
+  private final String spark;
+  private final String scala;
+
+  Line(String spark, String scala) {
+    this.spark = spark;
+    this.scala = scala;
+  }
+
+  public Path hookJar() {
+    String version = System.getProperty("icewake.version");
+    return target().resolve("icewake-spark-" + spark + "_" + scala + "-" + version + ".jar");
+  }
+
+  /** The jars of Spark, with Hive support, and of Iceberg. */
+  public List<Path> sparkJars() {
+    try {
+      String classPath = Files.readString(target().resolve("spark.classpath"));
+      return Stream.of(classPath.strip().split(File.pathSeparator)).map(Path::of).toList();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Path target() {
+    return Path.of("../hook/spark-" + spark + "/target").toAbsolutePath().normalize();
+  }
+}

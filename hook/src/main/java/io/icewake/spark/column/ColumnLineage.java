@@ -1,0 +1,155 @@
+package io.icewake.spark.column;
+
+import io.icewake.model.Derivation;
+import io.icewake.model.Influence;
+import io.icewake.model.OutputColumn;
+import io.icewake.model.Role;
+import io.icewake.model.Source;
+import io.icewake.spark.support.Omissions;
+import io.icewake.spark.support.Scalas;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.DeserializeToObject;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.ReplaceData;
+import org.apache.spark.sql.catalyst.plans.logical.RowLevelWrite;
+import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
+import org.apache.spark.sql.connector.write.RowLevelOperation;
+import org.jspecify.annotations.Nullable;
+
+/** The column lineage of one statement, in the record's terms. */
+public final class ColumnLineage {
+  private static final long MAX_SOURCES = 250_000;
+
+  private final PlanTracer tracer;
+  private final Budget sourceBudget = new Budget(MAX_SOURCES, "sources");
+  private final Map<String, Set<String>> used = new HashMap<>();
+  private Flow @Nullable [] last;
+
+  public ColumnLineage(LogicalPlan root, LeafColumns leaves, Omissions omissions) {
+    this.tracer = new PlanTracer(leaves, omissions);
+    if (root instanceof WithCTE with) {
+      tracer.define(with);
+    }
+  }
+
+  /** The columns that a query writes, under the given names or else its own. */
+  public List<OutputColumn> written(LogicalPlan query, List<String> givenNames) {
+    Flow[] flows = tracer.trace(query).flows;
+    List<String> names = givenNames.size() == flows.length ? givenNames : namesOf(query);
+    List<OutputColumn> columns = new ArrayList<>();
+    for (int i = 0; i < flows.length; i++) {
+      columns.add(new OutputColumn(names.get(i), null, sources(flows[i])));
+    }
+    last = flows;
+    return columns;
+  }
+
+  /** The columns that a query returns. */
+  public List<OutputColumn> result(LogicalPlan query, List<String> givenNames) {
+    LogicalPlan rows = query instanceof DeserializeToObject objects ? objects.child() : query;
+    List<OutputColumn> columns = new ArrayList<>();
+    for (OutputColumn column : written(rows, givenNames)) {
+      String name = tracer.columnNames.safe(column.name(), columns.size(), column.sources());
+      columns.add(new OutputColumn(name, null, column.sources()));
+    }
+    return columns;
+  }
+
+  /** The columns that an UPDATE or MERGE writes. Its query also has columns such as `_file`. */
+  public List<OutputColumn> rowLevel(RowLevelWrite write) {
+    RowLevelOperation.Command command = write.operation().command();
+    LogicalPlan table = (LogicalPlan) write.table();
+    if (write instanceof ReplaceData && command != RowLevelOperation.Command.DELETE) {
+      RowLevelPlans.findUntouchedRows(write.query(), tracer.untouchedRows);
+    }
+    Flow[] flows = tracer.trace(write.query()).flows;
+    List<OutputColumn> columns = new ArrayList<>();
+    Set<String> stored = new HashSet<>(namesOf(table));
+    stored.removeAll(Set.of("_row_id", "_last_updated_sequence_number"));
+    List<String> names = namesOf(write.query());
+    for (int i = 0; command != RowLevelOperation.Command.DELETE && i < flows.length; i++) {
+      if (stored.remove(names.get(i))) {
+        columns.add(new OutputColumn(names.get(i), null, sources(flows[i])));
+      }
+    }
+    return columns;
+  }
+
+  /** For a command that has a condition but no query. */
+  public void traceInfluences(LogicalPlan command) {
+    tracer.general(command);
+  }
+
+  public List<Influence> influences() {
+    List<Influence> influences = new ArrayList<>();
+    for (Map.Entry<SourceColumn, Set<Role>> entry : tracer.influences.roles.entrySet()) {
+      SourceColumn source = entry.getKey();
+      use(source);
+      influences.add(
+          new Influence(
+              source.dataset.name(),
+              source.column,
+              source.dottedPath(),
+              source.fieldId(),
+              List.copyOf(entry.getValue())));
+    }
+    return influences;
+  }
+
+  /** By dataset, the columns that are a source or an influence. Call it last. */
+  public Map<String, Set<String>> used() {
+    return used;
+  }
+
+  /** The lineage of the last query traced. */
+  public @Nullable Traced last() {
+    return last == null ? null : new Traced(last, tracer.influences.roles);
+  }
+
+  private List<Source> sources(Flow flow) {
+    Flow flat = flow;
+    if (!flow.fields().isEmpty()) {
+      FlowBuilder all = tracer.newFlow();
+      all.mix(flow, Derivation.COPIED);
+      flat = all.build();
+    }
+    sourceBudget.spend(flat.edges().size());
+    List<Source> sources = new ArrayList<>(flat.edges().size());
+    for (Flow.Edge edge : flat.edges()) {
+      SourceColumn source = edge.source();
+      use(source);
+      sources.add(
+          new Source(
+              source.dataset.name(),
+              source.column,
+              source.dottedPath(),
+              source.fieldId(),
+              edge.how()));
+    }
+    return sources;
+  }
+
+  private void use(SourceColumn source) {
+    Set<String> columns = used.get(source.dataset.name());
+    if (columns == null) {
+      columns = new LinkedHashSet<>();
+      used.put(source.dataset.name(), columns);
+    }
+    columns.add(source.path.isEmpty() ? source.column : source.column + "." + source.dottedPath());
+  }
+
+  private static List<String> namesOf(LogicalPlan plan) {
+    List<String> names = new ArrayList<>();
+    for (Attribute column : Scalas.list(plan.output())) {
+      names.add(column.name());
+    }
+    return names;
+  }
+}

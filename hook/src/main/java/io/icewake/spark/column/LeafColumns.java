@@ -1,0 +1,18 @@
+package io.icewake.spark.column;
+
+import io.icewake.spark.iceberg.IcebergTable;
+import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.LogicalRDD;
+import org.jspecify.annotations.Nullable;
+
+/** Tells where the rows of a plan's leaves come from. */
+public interface LeafColumns {
+  /** A dataset, under the name that the record gives it. */
+  record Dataset(String name, @Nullable IcebergTable iceberg) {}
+
+  List<Dataset> datasetsOf(LogicalPlan leaf);
+
+  /** The columns of the earlier query that made the RDD, if that is known. */
+  @Nullable Traced earlier(LogicalRDD leaf);
+}

@@ -1,0 +1,370 @@
+package io.icewake.spark.column;
+
+import static io.icewake.model.Derivation.COPIED;
+import static io.icewake.model.Derivation.OPAQUE;
+
+import io.icewake.model.Part;
+import io.icewake.model.Role;
+import io.icewake.spark.support.Nodes;
+import io.icewake.spark.support.Omissions;
+import io.icewake.spark.support.Scalas;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.plans.LeftAnti$;
+import org.apache.spark.sql.catalyst.plans.LeftSemi$;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.AsOfJoin;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
+import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
+import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
+import org.apache.spark.sql.catalyst.plans.logical.DeduplicateWithinWatermark;
+import org.apache.spark.sql.catalyst.plans.logical.Distinct;
+import org.apache.spark.sql.catalyst.plans.logical.Except;
+import org.apache.spark.sql.catalyst.plans.logical.Expand;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.HasPartitionExpressions;
+import org.apache.spark.sql.catalyst.plans.logical.Intersect;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.LateralJoin;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeRows;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.catalyst.plans.logical.View;
+import org.apache.spark.sql.catalyst.plans.logical.Window;
+import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
+import org.apache.spark.sql.execution.LogicalRDD;
+import org.jspecify.annotations.Nullable;
+
+/** Follows values up through a plan's nodes, each node once. */
+final class PlanTracer {
+  private static final long MAX_STEPS = 20_000_000;
+
+  private final Budget budget = new Budget(MAX_STEPS, "steps");
+  final Influences influences = new Influences(budget);
+  final ColumnNames columnNames = new ColumnNames();
+
+  /** The parts of a copy-on-write plan that only carry over the rows that were not changed. */
+  final Set<Object> untouchedRows = Collections.newSetFromMap(new IdentityHashMap<>());
+
+  private final LeafColumns leaves;
+  private final Omissions omissions;
+  private final Map<Long, LogicalPlan> ctes = new HashMap<>();
+  private final Map<Object, Flow[]> loops = new HashMap<>();
+  private final Deque<Scope> outerScopes = new ArrayDeque<>();
+  private IdentityHashMap<LogicalPlan, Scope> traced = new IdentityHashMap<>();
+
+  PlanTracer(LeafColumns leaves, Omissions omissions) {
+    this.leaves = leaves;
+    this.omissions = omissions;
+  }
+
+  FlowBuilder newFlow() {
+    return new FlowBuilder(budget);
+  }
+
+  Scope trace(LogicalPlan plan) {
+    LogicalPlan node = plan;
+    while (node instanceof SubqueryAlias || node instanceof View || node instanceof WithCTE) {
+      node = node instanceof WithCTE with ? define(with) : node.children().head();
+    }
+    Scope scope = traced.get(node);
+    if (scope == null) {
+      scope = traceNode(node);
+      traced.put(node, scope);
+    }
+    return scope;
+  }
+
+  LogicalPlan define(WithCTE with) {
+    for (CTERelationDef cte : Scalas.list(with.cteDefs())) {
+      ctes.put(cte.id(), cte.child());
+    }
+    return with.plan();
+  }
+
+  Scope subquery(LogicalPlan plan, Scope outer) {
+    outerScopes.push(outer);
+    Scope scope = trace(plan);
+    outerScopes.pop();
+    return scope;
+  }
+
+  Flow lookUp(Attribute attribute, Scope input) {
+    Flow flow = input.find(attribute.exprId().id());
+    if (flow != null) {
+      return flow;
+    }
+    for (Scope outer : outerScopes) {
+      flow = outer.find(attribute.exprId().id());
+      if (flow != null) {
+        return flow;
+      }
+    }
+    omissions.add(Part.COLUMNS, "an expression uses a column that its node's input lacks");
+    return Flow.NONE;
+  }
+
+  private Scope traceNode(LogicalPlan node) {
+    if (node instanceof Project project) {
+      return compute(project.projectList(), over(project.child()));
+    } else if (node instanceof Filter filter) {
+      Scope input = trace(filter.child());
+      over(input).influence(filter.condition(), Role.FILTER);
+      return input;
+    } else if (node instanceof Join join) {
+      Scope left = trace(join.left());
+      Scope both = left.plus(trace(join.right()));
+      over(both).influence(join.condition().toList(), Role.JOIN);
+      return join.joinType() == LeftSemi$.MODULE$ || join.joinType() == LeftAnti$.MODULE$
+          ? left
+          : both;
+    } else if (node instanceof Aggregate aggregate) {
+      ExpressionTracer input = over(aggregate.child());
+      input.influence(aggregate.groupingExpressions(), Role.GROUP);
+      return compute(aggregate.aggregateExpressions(), input);
+    } else if (node instanceof Union) {
+      return union(node);
+    } else if (node.children().isEmpty()) {
+      return leaf(node);
+    }
+    return traceRareNode(node);
+  }
+
+  private Scope traceRareNode(LogicalPlan node) {
+    if (node instanceof Window window) {
+      Scope input = trace(window.child());
+      return input.plus(compute(window.windowExpressions(), over(input)));
+    } else if (node instanceof Expand expand) {
+      return alternatives(Scalas.list(expand.projections()), expand, over(expand.child()));
+    } else if (node instanceof MergeRows merge) {
+      return merge(merge);
+    } else if (node instanceof Generate generate) {
+      Scope input = trace(generate.child());
+      return input.plus(Generators.trace(generate, over(input), this));
+    } else if (node instanceof LateralJoin join) {
+      Scope left = trace(join.left());
+      Scope both = left.plus(subquery(join.right().plan(), left));
+      over(both).influence(join.condition().toList(), Role.JOIN);
+      return both;
+    } else if (node instanceof Except || node instanceof Intersect) {
+      List<Scope> sides = List.of(trace(node.children().head()), trace(node.children().last()));
+      sides.forEach(side -> influences.addAll(side, Role.FILTER));
+      return node instanceof Except ? sides.get(0) : byPosition(sides);
+    } else if (node instanceof Distinct distinct) {
+      Scope input = trace(distinct.child());
+      influences.addAll(input, Role.GROUP);
+      return input;
+    } else if (Changelogs.isCleanUp(node)) {
+      Scope input = trace(Changelogs.inputOf(node));
+      influences.addAll(input, Role.FILTER);
+      return Scope.of(Scalas.list(node.output()), input.flows);
+    } else if (Nodes.name(node).equals("UnionLoop")) {
+      return loop(node);
+    }
+    return general(node);
+  }
+
+  /**
+   * The rule for every other node: a column that it passes on keeps its flow, its expressions
+   * choose or arrange the rows, and any input may reach a column that it makes.
+   */
+  Scope general(LogicalPlan node) {
+    Scope input = Scope.EMPTY;
+    for (LogicalPlan child : Scalas.list(node.children())) {
+      input = input.plus(trace(child));
+    }
+    List<Attribute> output = Scalas.list(node.output());
+    Flow[] flows = new Flow[output.size()];
+    Flow made = null;
+    for (int i = 0; i < flows.length; i++) {
+      Flow passed = input.find(output.get(i).exprId().id());
+      if (passed == null && made == null) {
+        made = opaque(node, input);
+      }
+      flows[i] = passed != null ? passed : made;
+    }
+    if (made == null) {
+      over(input).influence(node.expressions(), roleIn(node));
+    }
+    return Scope.of(output, flows);
+  }
+
+  private Flow opaque(LogicalPlan node, Scope input) {
+    // The nodes that only turn rows into objects and back stand beside the one that runs the code.
+    if (!Nodes.name(node).endsWith("Object") || Nodes.name(node).startsWith("Append")) {
+      omissions.add(
+          Part.COLUMNS,
+          Nodes.name(node) + " runs code that cannot be read; its inputs are possible sources");
+    }
+    influences.addAll(input, Role.FILTER);
+    FlowBuilder flow = newFlow();
+    for (Flow column : input.flows) {
+      flow.mix(column, OPAQUE);
+    }
+    return flow.build();
+  }
+
+  private static Role roleIn(LogicalPlan node) {
+    if (node instanceof Sort || node instanceof HasPartitionExpressions) {
+      return Role.SORT;
+    } else if (node instanceof Deduplicate || node instanceof DeduplicateWithinWatermark) {
+      return Role.GROUP;
+    }
+    return node instanceof AsOfJoin ? Role.JOIN : Role.FILTER;
+  }
+
+  private Scope leaf(LogicalPlan leaf) {
+    List<Attribute> output = Scalas.list(leaf.output());
+    Flow[] known = null;
+    if (leaf instanceof CTERelationRef reference && ctes.containsKey(reference.cteId())) {
+      known = trace(ctes.get(reference.cteId())).flows;
+    } else if (leaf instanceof LogicalRDD rdd) {
+      known = earlier(rdd);
+    } else if (Nodes.name(leaf).equals("UnionLoopRef")) {
+      known = loops.get(leaf.productElement(0));
+    }
+    if (known != null && known.length >= output.size()) {
+      return Scope.of(output, Arrays.copyOf(known, output.size()));
+    }
+    List<LeafColumns.Dataset> datasets = leaves.datasetsOf(leaf);
+    Flow[] flows = new Flow[output.size()];
+    for (int i = 0; i < flows.length; i++) {
+      flows[i] = stored(datasets, output.get(i));
+    }
+    return Scope.of(output, flows);
+  }
+
+  private Flow @Nullable [] earlier(LogicalRDD rdd) {
+    Traced earlier = leaves.earlier(rdd);
+    if (earlier == null) {
+      return null;
+    }
+    influences.addAll(earlier);
+    return earlier.columns;
+  }
+
+  private Flow stored(List<LeafColumns.Dataset> datasets, Attribute column) {
+    if (datasets.size() == 1) {
+      return Flow.of(
+          new SourceColumn(datasets.get(0), column.name(), List.of(), column.dataType()));
+    }
+    FlowBuilder flow = newFlow();
+    for (LeafColumns.Dataset dataset : datasets) {
+      flow.carry(stored(List.of(dataset), column), COPIED);
+    }
+    return flow.build();
+  }
+
+  /** The parser nests unions two at a time; merging them that way would be quadratic. */
+  private Scope union(LogicalPlan root) {
+    List<Scope> branches = new ArrayList<>();
+    Deque<LogicalPlan> pending = new ArrayDeque<>(List.of(root));
+    boolean distinct = false;
+    while (!pending.isEmpty()) {
+      LogicalPlan node = pending.pop();
+      if (node instanceof Distinct inner && inner.child() instanceof Union) {
+        pending.push(inner.child());
+        distinct = true;
+      } else if (node instanceof Union) {
+        List<LogicalPlan> children = Scalas.list(node.children());
+        Collections.reverse(children);
+        children.forEach(pending::push);
+      } else if (!untouchedRows.contains(node)) {
+        branches.add(trace(node));
+      }
+    }
+    Scope merged = byPosition(branches);
+    if (distinct) {
+      influences.addAll(merged, Role.GROUP);
+    }
+    return merged;
+  }
+
+  private Scope byPosition(List<Scope> branches) {
+    Scope first = branches.get(0);
+    Flow[] flows = new Flow[first.ids.length];
+    for (int i = 0; i < flows.length; i++) {
+      FlowBuilder flow = newFlow();
+      for (Scope branch : branches) {
+        flow.carry(branch.flows[i], COPIED);
+      }
+      flows[i] = flow.build();
+    }
+    return new Scope(first.ids, flows);
+  }
+
+  /** A recursive CTE: its flows grow with each round, until one adds nothing. */
+  private Scope loop(LogicalPlan loop) {
+    Scope known = trace(loop.children().head());
+    IdentityHashMap<LogicalPlan, Scope> outside = traced;
+    Flow[] before;
+    do {
+      before = known.flows;
+      loops.put(loop.productElement(0), before);
+      traced = new IdentityHashMap<>();
+      known = byPosition(List.of(known, trace(loop.children().last())));
+    } while (!Arrays.equals(before, known.flows));
+    traced = outside;
+    return Scope.of(Scalas.list(loop.output()), known.flows);
+  }
+
+  private Scope merge(MergeRows merge) {
+    ExpressionTracer input = over(merge.child());
+    List<scala.collection.Iterable<Expression>> rows = new ArrayList<>();
+    for (MergeRows.Instruction clause : RowLevelPlans.clauses(merge)) {
+      if (!untouchedRows.contains(clause)) {
+        input.influence(clause.condition(), Role.FILTER);
+        rows.addAll(Scalas.list(clause.outputs()));
+      }
+    }
+    return alternatives(rows, merge, input);
+  }
+
+  /** Each output row is one of several lists of expressions. */
+  private Scope alternatives(
+      List<? extends scala.collection.Iterable<Expression>> rows,
+      LogicalPlan node,
+      ExpressionTracer input) {
+    List<Attribute> output = Scalas.list(node.output());
+    List<Scope> branches = new ArrayList<>();
+    for (scala.collection.Iterable<Expression> row : rows) {
+      branches.add(Scope.of(output, input.flowsOf(Scalas.list(row))));
+    }
+    Flow[] none = new Flow[output.size()];
+    Arrays.fill(none, Flow.NONE);
+    return branches.isEmpty() ? Scope.of(output, none) : byPosition(branches);
+  }
+
+  private Scope compute(scala.collection.Iterable<NamedExpression> list, ExpressionTracer input) {
+    List<NamedExpression> columns = Scalas.list(list);
+    Flow[] flows = new Flow[columns.size()];
+    for (int i = 0; i < flows.length; i++) {
+      columnNames.note(columns.get(i));
+      flows[i] = input.flowOf((Expression) columns.get(i));
+    }
+    return Scope.of(columns, flows);
+  }
+
+  private ExpressionTracer over(LogicalPlan child) {
+    return over(trace(child));
+  }
+
+  ExpressionTracer over(Scope input) {
+    return new ExpressionTracer(this, input);
+  }
+}

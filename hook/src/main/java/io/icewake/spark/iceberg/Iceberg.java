@@ -1,0 +1,35 @@
+package io.icewake.spark.iceberg;
+
+import java.util.Map;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
+import org.apache.spark.sql.connector.catalog.Table;
+import org.jspecify.annotations.Nullable;
+
+/** One copy of Iceberg, as one class loader has it. No method calls a catalog or opens a file. */
+public interface Iceberg {
+  /** Takes Iceberg's events, on the thread that fires them. */
+  interface Listener {
+    void scanned(String table, long snapshotId);
+
+    void committed(CommitEvent commit);
+  }
+
+  /** Iceberg cannot drop a listener, so this is called once. */
+  void listen(Listener listener);
+
+  /** The table behind one of Iceberg's Spark tables, as a read with these options would see it. */
+  @Nullable IcebergTable table(
+      Table table, Map<String, String> options, @Nullable String wapBranch);
+
+  /** The table behind one of Iceberg's writes, on the branch that it writes to. */
+  @Nullable IcebergTable target(Object write);
+
+  /** What a planned scan reads, or null if it has planned no file. */
+  @Nullable Scan scan(Object scan);
+
+  /** What one batch of a stream reads. */
+  Scan microBatch(Object stream, Object startOffset, Object endOffset);
+
+  /** A parser that acts as the wrapper, but that Iceberg still takes for its own. */
+  ParserInterface keepExtended(ParserInterface wrapper, ParserInterface wrapped);
+}

@@ -1,0 +1,94 @@
+package io.icewake.spark.iceberg.bound;
+
+import io.icewake.model.TableState;
+import io.icewake.spark.iceberg.CommitEvent;
+import io.icewake.spark.iceberg.Definition;
+import io.icewake.spark.mask.PropertyMasker;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import org.apache.iceberg.PartitionField;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.SortField;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.transforms.Transform;
+import org.apache.iceberg.types.Types.NestedField;
+
+/** Reads a table's definition from its metadata. */
+final class Definitions {
+  private Definitions() {}
+
+  static Definition of(TableMetadata metadata) {
+    List<Definition.Field> fields = new ArrayList<>();
+    addFields("", metadata.schema().columns(), fields);
+    TableState.Builder state = state(metadata).toBuilder();
+    Map<String, String> branches = new HashMap<>();
+    Map<String, String> tags = new HashMap<>();
+    for (Map.Entry<String, SnapshotRef> ref : metadata.refs().entrySet()) {
+      (ref.getValue().isTag() ? tags : branches)
+          .put(ref.getKey(), Long.toString(ref.getValue().snapshotId()));
+    }
+    state.branches(branches).tags(tags);
+    return new Definition(fields, metadata.properties(), metadata.location(), state.build());
+  }
+
+  /** Without the refs, of which a table may have thousands. */
+  static TableState state(TableMetadata metadata) {
+    Schema schema = metadata.schema();
+    List<String> spec = new ArrayList<>();
+    for (PartitionField field : metadata.spec().fields()) {
+      if (!field.transform().isVoid()) {
+        spec.add(term(field.transform(), schema.findColumnName(field.sourceId())));
+      }
+    }
+    List<String> order = new ArrayList<>();
+    for (SortField field : metadata.sortOrder().fields()) {
+      String term = term(field.transform(), schema.findColumnName(field.sourceId()));
+      order.add(term + " " + field.direction() + " " + field.nullOrder());
+    }
+    TreeSet<String> identifiers = new TreeSet<>();
+    for (int id : schema.identifierFieldIds()) {
+      identifiers.add(schema.findColumnName(id));
+    }
+    TableState.Builder state =
+        TableState.builder()
+            .formatVersion(metadata.formatVersion())
+            .partitionSpec(spec)
+            .sortOrder(order)
+            .identifierFields(List.copyOf(identifiers))
+            .properties(PropertyMasker.mask(metadata.properties()));
+    Snapshot main = metadata.currentSnapshot();
+    return main == null
+        ? state.totalRows(0L).totalFiles(0L).totalBytes(0L).build()
+        : CommitEvent.withTotals(state, main.snapshotId(), main.summary()).build();
+  }
+
+  /** Iceberg's `bucket[4]` of `id` is SQL's `bucket(4, id)`. */
+  private static String term(Transform<?, ?> transform, String column) {
+    String name = transform.toString();
+    if (transform.isIdentity()) {
+      return column;
+    }
+    return name.endsWith("]")
+        ? name.replace('[', '(').replace("]", ", ") + column + ")"
+        : name + "(" + column + ")";
+  }
+
+  private static void addFields(String parent, List<NestedField> from, List<Definition.Field> to) {
+    for (NestedField each : from) {
+      boolean nested = each.type().isNestedType();
+      String type = Schemas.typeName(each.type());
+      Definition.Field field =
+          new Definition.Field(
+              each.fieldId(), parent, each.name(), type, nested, each.isRequired(), each.doc());
+      to.add(field);
+      if (nested) {
+        addFields(field.path(), each.type().asNestedType().fields(), to);
+      }
+    }
+  }
+}

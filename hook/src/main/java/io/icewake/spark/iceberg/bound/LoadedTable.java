@@ -1,0 +1,181 @@
+package io.icewake.spark.iceberg.bound;
+
+import io.icewake.model.Column;
+import io.icewake.model.TableState;
+import io.icewake.spark.iceberg.Definition;
+import io.icewake.spark.iceberg.IcebergTable;
+import io.icewake.spark.mask.Partition;
+import io.icewake.spark.support.Members;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.apache.iceberg.BaseMetadataTable;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.HasTableOperations;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the immutable metadata that a table had in memory when it was looked at. */
+record LoadedTable(
+    Table table,
+    TableMetadata metadata,
+    @Nullable String metadataTable,
+    @Nullable String ref,
+    @Nullable Long pinned)
+    implements IcebergTable {
+
+  static LoadedTable of(Table table) {
+    if (table instanceof BaseMetadataTable metadataTable) {
+      String name = metadataTable.name();
+      String kind = name.substring(Math.max(name.lastIndexOf('.'), name.lastIndexOf('#')) + 1);
+      Table base = metadataTable.table();
+      return new LoadedTable(base, inMemory(base), kind.toLowerCase(Locale.ROOT), MAIN, null);
+    }
+    return new LoadedTable(table, inMemory(table), null, MAIN, null);
+  }
+
+  /** The table's getters, and `current()`, read the catalog once a commit has marked it stale. */
+  private static TableMetadata inMemory(Table table) {
+    TableOperations operations = ((HasTableOperations) table).operations();
+    return Members.find(operations, "currentMetadata") instanceof TableMetadata held
+        ? held
+        : operations.current();
+  }
+
+  LoadedTable onRef(String name) {
+    return new LoadedTable(table, metadata, metadataTable, name, null);
+  }
+
+  LoadedTable atSnapshot(long snapshotId) {
+    return new LoadedTable(table, metadata, metadataTable, null, snapshotId);
+  }
+
+  LoadedTable changelog() {
+    return new LoadedTable(table, metadata, "changes", ref, pinned);
+  }
+
+  private LoadedTable with(TableMetadata other) {
+    return new LoadedTable(table, other, metadataTable, ref, pinned);
+  }
+
+  @Override
+  public String name() {
+    return table.name();
+  }
+
+  @Override
+  public @Nullable String uuid() {
+    return metadata.uuid();
+  }
+
+  @Override
+  public String location() {
+    return metadata.location();
+  }
+
+  @Override
+  public @Nullable Long snapshotId() {
+    if (ref == null) {
+      return pinned;
+    }
+    // A branch that does not exist yet starts from main.
+    Long head = snapshotIdOf(ref);
+    return head != null ? head : snapshotIdOf(MAIN);
+  }
+
+  @Override
+  public @Nullable Long snapshotIdOf(String name) {
+    SnapshotRef found = metadata.ref(name);
+    return found == null ? null : found.snapshotId();
+  }
+
+  @Override
+  public List<Column> columns() {
+    return Schemas.columns(schema());
+  }
+
+  @Override
+  public @Nullable Integer fieldId(String column, List<String> path) {
+    boolean hasOwnColumns = metadataTable == null || metadataTable.equals("changes");
+    return hasOwnColumns ? Schemas.fieldId(schema(), column, path) : null;
+  }
+
+  /** Time travel and tags read the schema of their snapshot; branches read the table's. */
+  private Schema schema() {
+    SnapshotRef named = ref == null ? null : metadata.ref(ref);
+    Long id = named != null && named.isTag() ? Long.valueOf(named.snapshotId()) : pinned;
+    Snapshot snapshot = id == null ? null : metadata.snapshot(id);
+    Schema old = snapshot == null ? null : metadata.schemasById().get(snapshot.schemaId());
+    return old != null ? old : metadata.schema();
+  }
+
+  @Override
+  public boolean isPartitioned() {
+    for (PartitionSpec spec : metadata.specs()) {
+      if (spec.isPartitioned()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  @Override
+  public @Nullable Partition partitionOf(Map<String, String> values) {
+    return PartitionSet.of(metadata.spec(), values);
+  }
+
+  @Override
+  public TableState state() {
+    return Definitions.state(metadata);
+  }
+
+  @Override
+  public Definition definition() {
+    return Definitions.of(metadata);
+  }
+
+  @Override
+  public Set<Partition> partitionsWritten(WriterCommitMessage[] messages) {
+    PartitionSet partitions = new PartitionSet(metadata);
+    for (WriterCommitMessage message : messages) {
+      for (String field : List.of("taskFiles", "dataFiles", "deleteFiles")) {
+        if (message != null && Members.find(message, field) instanceof ContentFile<?>[] files) {
+          for (ContentFile<?> file : files) {
+            partitions.add(file.specId(), file.partition());
+          }
+        }
+      }
+    }
+    return partitions.toSet();
+  }
+
+  @Override
+  public IcebergTable reloaded() {
+    return with(((HasTableOperations) table).operations().current());
+  }
+
+  @Override
+  public @Nullable IcebergTable replaced() {
+    Object transaction = Members.find(table, "this$0");
+    return transaction != null && Members.find(transaction, "base") instanceof TableMetadata base
+        ? with(base)
+        : null;
+  }
+
+  @Override
+  public boolean directlyFollows(IcebergTable earlier) {
+    String location = ((LoadedTable) earlier).metadata.metadataFileLocation();
+    List<TableMetadata.MetadataLogEntry> log = metadata.previousFiles();
+    return location == null
+        || location.equals(metadata.metadataFileLocation())
+        || (!log.isEmpty() && location.equals(log.get(log.size() - 1).file()));
+  }
+}

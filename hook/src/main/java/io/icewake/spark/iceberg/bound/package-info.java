@@ -1,0 +1,5 @@
+/** The only classes that link against Iceberg. They are reached through {@code Icebergs}. */
+@NullMarked
+package io.icewake.spark.iceberg.bound;
+
+import org.jspecify.annotations.NullMarked;

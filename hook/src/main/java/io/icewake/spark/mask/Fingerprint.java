@@ -1,0 +1,88 @@
+package io.icewake.spark.mask;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HexFormat;
+
+/**
+ * Hashes a statement's shape. Signs, NULLs and the length of a list of literals or rows are no part
+ * of it.
+ */
+public final class Fingerprint {
+  private final StringBuilder shape = new StringBuilder();
+  private final Deque<Integer> openGroups = new ArrayDeque<>();
+  private String last = "";
+  private boolean lastEndsOperand;
+  private boolean afterSign;
+
+  public static String of(String shape) {
+    try {
+      byte[] hash = MessageDigest.getInstance("SHA-256").digest(shape.getBytes(UTF_8));
+      return HexFormat.of().formatHex(hash, 0, 8);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  void literal() {
+    if (afterSign) {
+      shape.setLength(shape.length() - "- ".length());
+    }
+    if (!openGroups.isEmpty() && endsWith("? , ")) {
+      shape.setLength(shape.length() - ", ".length());
+    } else if (!endsWith("? ")) {
+      shape.append("? ");
+    }
+    last = Credentials.MASK;
+    lastEndsOperand = true;
+    afterSign = false;
+  }
+
+  void word(String word, boolean isName) {
+    if (word.equals("?") || (word.equals("NULL") && !last.equals("IS") && !last.equals("NOT"))) {
+      literal();
+      return;
+    }
+    if (word.equals("(")) {
+      openGroups.push(shape.length());
+    }
+    shape.append(word).append(' ');
+    if (word.equals(")") && !openGroups.isEmpty()) {
+      dropRepeatedGroup(openGroups.pop());
+    }
+    afterSign = !lastEndsOperand && (word.equals("-") || word.equals("+"));
+    lastEndsOperand = isName || word.equals(")") || word.equals("]");
+    last = word;
+  }
+
+  String finish() {
+    while (endsWith("; ")) {
+      shape.setLength(shape.length() - "; ".length());
+    }
+    return of(shape.toString());
+  }
+
+  /** Turns `(a) , (a)` into `(a)`. */
+  private void dropRepeatedGroup(int start) {
+    int length = shape.length() - start;
+    int previous = start - ", ".length() - length;
+    if (previous < 0 || shape.charAt(start - ", ".length()) != ',') {
+      return;
+    }
+    for (int i = 0; i < length; i++) {
+      if (shape.charAt(previous + i) != shape.charAt(start + i)) {
+        return;
+      }
+    }
+    shape.setLength(previous + length);
+  }
+
+  private boolean endsWith(String suffix) {
+    int from = shape.length() - suffix.length();
+    return from >= 0 && shape.indexOf(suffix, from) == from;
+  }
+}

@@ -1,0 +1,225 @@
+package io.icewake.spark.mask;
+
+import static io.icewake.spark.mask.Credentials.MASK;
+
+import io.icewake.spark.mask.SqlTokens.TokenKind;
+import java.util.Locale;
+import java.util.Set;
+
+/** Replaces the literals and values in SQL by `?`, and drops its comments. */
+public final class SqlMasker {
+  private static final Set<String> PROPERTY_LISTS =
+      Set.of("OPTIONS", "TBLPROPERTIES", "PROPERTIES", "DBPROPERTIES", "SERDEPROPERTIES", "WITH");
+  private static final Set<String> SET_WITH_SYNTAX =
+      Set.of("VAR", "VARIABLE", "TIME", "CATALOG", "ROLE");
+  private static final Set<String> BEFORE_VALUES = Set.of("=", "VALUES", "IN", "LIKE", "OPTIONS");
+
+  private final boolean keepLiterals;
+  private final int maxLength;
+
+  public SqlMasker(boolean keepLiterals, int maxLength) {
+    this.keepLiterals = keepLiterals;
+    this.maxLength = maxLength;
+  }
+
+  /** For text that Spark parsed. */
+  public MaskedSql mask(String sql) {
+    // Which literal is the credential cannot be told, so one secret word masks them all.
+    return new Pass(sql, keepLiterals && !mentionsSecret(sql), false).run();
+  }
+
+  /**
+   * For text that did not parse. A stray quote turns values into names, so once values may have
+   * begun only keywords and symbols are kept.
+   */
+  public MaskedSql maskUnparsed(String sql) {
+    return new Pass(sql, false, true).run();
+  }
+
+  private static boolean mentionsSecret(String sql) {
+    for (SqlTokens tokens = new SqlTokens(sql); tokens.next(); ) {
+      if (!tokens.isBlank() && Credentials.isSecretName(tokens.text())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private final class Pass {
+    private final SqlTokens tokens;
+    private final boolean keep;
+    private final boolean unparsed;
+    private final StringBuilder text = new StringBuilder();
+    private final Fingerprint fingerprint = new Fingerprint();
+    private String previous = "";
+    private int position;
+    private boolean valuesBegan;
+    private boolean ended;
+
+    Pass(String sql, boolean keep, boolean unparsed) {
+      this.tokens = new SqlTokens(sql);
+      this.keep = keep;
+      this.unparsed = unparsed;
+    }
+
+    MaskedSql run() {
+      while (advance()) {
+        if (position == 2 && maskRawStatement()) {
+          break;
+        }
+        boolean opensProperties = tokens.is('(') && PROPERTY_LISTS.contains(previous);
+        copy();
+        if (opensProperties) {
+          maskProperties();
+        }
+      }
+      boolean truncated = text.length() > maxLength;
+      text.setLength(Math.min(text.length(), maxLength));
+      return new MaskedSql(text.toString().stripTrailing(), fingerprint.finish(), truncated);
+    }
+
+    /** Moves to the next token that is neither space nor comment. An open quote ends the text. */
+    private boolean advance() {
+      while (!ended && tokens.next()) {
+        if (tokens.is('\'') || tokens.is('"') || tokens.is('`')) {
+          hide();
+          ended = true;
+          return false;
+        }
+        if (!tokens.isBlank()) {
+          position++;
+          return true;
+        }
+        append(tokens.type() == TokenKind.SPACE ? tokens.text() : " ");
+      }
+      return false;
+    }
+
+    /** SET, ADD, LIST and REFRESH take the rest of the text as it is, with no quotes. */
+    private boolean maskRawStatement() {
+      String second = tokens.upperCase();
+      switch (previous) {
+        case "SET" -> {
+          boolean isSetting = unparsed || !SET_WITH_SYNTAX.contains(second) || !tokens.endsWord();
+          if (isSetting) {
+            maskSetting();
+          }
+          return isSetting;
+        }
+        case "ADD", "LIST" -> {
+          copy();
+          if (advance()) {
+            hide();
+          }
+          return true;
+        }
+        case "REFRESH" -> {
+          boolean isPath = !second.equals("TABLE") && !second.equals("FUNCTION");
+          if (isPath) {
+            hide();
+          }
+          return isPath;
+        }
+        default -> {
+          return false;
+        }
+      }
+    }
+
+    private void maskSetting() {
+      StringBuilder key = new StringBuilder();
+      boolean more = true;
+      while (more && isPartOfKey()) {
+        key.append(tokens.text());
+        more = tokens.next();
+      }
+      append(Credentials.mask(key.toString()));
+      fingerprint.word(key.toString(), true);
+      while (more && (tokens.isBlank() || tokens.is(';'))) {
+        more = tokens.next();
+      }
+      if (more) {
+        append(tokens.text().startsWith("=") ? "=" : " ");
+        hide();
+      }
+    }
+
+    private boolean isPartOfKey() {
+      return switch (tokens.type()) {
+        case NAME, QUOTED_NAME, KEYWORD, NUMBER -> true;
+        default -> tokens.is('.') || tokens.is('-') || tokens.is(':');
+      };
+    }
+
+    /** In `(key = value, key value)` a value may be any expression, or a bare word. */
+    private void maskProperties() {
+      boolean inKey = true;
+      boolean keyIsWhole = false;
+      boolean hidden = false;
+      int depth = 0;
+      int kept = text.length();
+      while (advance()) {
+        if (depth == 0 && (tokens.is(',') || tokens.is(')'))) {
+          copy();
+          if (tokens.is(')')) {
+            return;
+          }
+          inKey = true;
+          keyIsWhole = false;
+          hidden = false;
+        } else if (inKey && (!keyIsWhole || tokens.is('.') || tokens.is('='))) {
+          keyIsWhole = !tokens.is('.');
+          inKey = !tokens.is('=');
+          copy();
+        } else {
+          inKey = false;
+          depth += tokens.is('(') ? 1 : tokens.is(')') ? -1 : 0;
+          if (!hidden) {
+            hide();
+            hidden = true;
+            kept = text.length();
+          }
+          text.setLength(kept);
+        }
+      }
+    }
+
+    private void copy() {
+      if (tokens.isLiteral()) {
+        append(keep ? Credentials.mask(tokens.text()) : MASK);
+        fingerprint.literal();
+        previous = MASK;
+        valuesBegan = true;
+        return;
+      }
+      TokenKind type = tokens.type();
+      boolean isName = type == TokenKind.NAME || type == TokenKind.QUOTED_NAME;
+      if (unparsed && valuesBegan && (isName || type == TokenKind.STRAY)) {
+        hide();
+        return;
+      }
+      String word = type == TokenKind.QUOTED_NAME ? Credentials.mask(tokens.text()) : tokens.text();
+      append(word);
+      previous = word.toUpperCase(Locale.ROOT);
+      fingerprint.word(
+          type == TokenKind.QUOTED_NAME ? previous.replace("`", "") : previous, isName);
+      valuesBegan |=
+          unparsed
+              && (BEFORE_VALUES.contains(previous)
+                  || tokens.is(':')
+                  || Credentials.isSecretName(previous));
+    }
+
+    private void hide() {
+      append(MASK);
+      fingerprint.literal();
+      previous = MASK;
+    }
+
+    private void append(String piece) {
+      if (text.length() <= maxLength && !(text.isEmpty() && piece.isBlank())) {
+        text.append(piece);
+      }
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package io.icewake.spark.mask;
+
+import java.util.Locale;
+import java.util.Set;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.Vocabulary;
+import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
+import org.apache.spark.sql.catalyst.parser.UpperCaseCharStream;
+
+/** A cursor over the tokens that Spark's own lexer finds in a text. */
+final class SqlTokens {
+  enum TokenKind {
+    SPACE,
+    COMMENT,
+    STRING,
+    /** A number, TRUE or FALSE. */
+    NUMBER,
+    NAME,
+    QUOTED_NAME,
+    KEYWORD,
+    SYMBOL,
+    /** What the lexer does not know, such as a quote that is never closed. */
+    STRAY
+  }
+
+  // Token numbers differ between Spark's versions; their names do not.
+  private static final TokenKind[] TYPES = types(SqlBaseLexer.VOCABULARY);
+
+  private final String sql;
+  private final SqlBaseLexer lexer;
+  private final boolean hasSurrogates;
+  private int number;
+  private int start;
+  private int end;
+
+  SqlTokens(String sql) {
+    this.sql = sql;
+    this.lexer = new SqlBaseLexer(new UpperCaseCharStream(CharStreams.fromString(sql)));
+    this.hasSurrogates = lexer.getInputStream().size() != sql.length();
+    lexer.removeErrorListeners();
+  }
+
+  boolean next() {
+    Token token = lexer.nextToken();
+    if (token.getType() == Token.EOF) {
+      return false;
+    }
+    int codePoints = token.getStopIndex() - token.getStartIndex() + 1;
+    number = token.getType();
+    start = end;
+    end = hasSurrogates ? sql.offsetByCodePoints(start, codePoints) : start + codePoints;
+    return true;
+  }
+
+  TokenKind type() {
+    return TYPES[number];
+  }
+
+  boolean isLiteral() {
+    return type() == TokenKind.STRING || type() == TokenKind.NUMBER;
+  }
+
+  boolean isBlank() {
+    return type() == TokenKind.SPACE || type() == TokenKind.COMMENT;
+  }
+
+  boolean is(char symbol) {
+    return end - start == 1 && sql.charAt(start) == symbol;
+  }
+
+  /** Whether space and then more than `=` follows, as after a keyword but not a setting's key. */
+  boolean endsWord() {
+    String rest = sql.substring(end);
+    return !rest.isEmpty()
+        && Character.isWhitespace(rest.charAt(0))
+        && !rest.strip().startsWith("=");
+  }
+
+  String text() {
+    return sql.substring(start, end);
+  }
+
+  String upperCase() {
+    return text().toUpperCase(Locale.ROOT);
+  }
+
+  private static TokenKind[] types(Vocabulary vocabulary) {
+    Set<String> numbers =
+        Set.of("INTEGER_VALUE", "EXPONENT_VALUE", "DECIMAL_VALUE", "TRUE", "FALSE");
+    TokenKind[] types = new TokenKind[vocabulary.getMaxTokenType() + 1];
+    for (int i = 1; i < types.length; i++) {
+      String name = String.valueOf(vocabulary.getSymbolicName(i));
+      String spelling = vocabulary.getLiteralName(i);
+      if (name.equals("WS")) {
+        types[i] = TokenKind.SPACE;
+      } else if (name.endsWith("_COMMENT")) {
+        types[i] = TokenKind.COMMENT;
+      } else if (name.equals("STRING_LITERAL") || name.contains("QUOTED_STRING")) {
+        types[i] = TokenKind.STRING;
+      } else if (name.endsWith("_LITERAL") || numbers.contains(name)) {
+        types[i] = TokenKind.NUMBER;
+      } else if (name.equals("IDENTIFIER")) {
+        types[i] = TokenKind.NAME;
+      } else if (name.equals("BACKQUOTED_IDENTIFIER")) {
+        types[i] = TokenKind.QUOTED_NAME;
+      } else if (name.equals("UNRECOGNIZED")) {
+        types[i] = TokenKind.STRAY;
+      } else if (name.equals("EQ")
+          || (spelling != null && !Character.isLetter(spelling.charAt(1)))) {
+        types[i] = TokenKind.SYMBOL;
+      } else {
+        types[i] = TokenKind.KEYWORD;
+      }
+    }
+    return types;
+  }
+}

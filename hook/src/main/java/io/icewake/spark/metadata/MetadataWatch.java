@@ -1,0 +1,116 @@
+package io.icewake.spark.metadata;
+
+import io.icewake.model.Change;
+import io.icewake.model.ChangeType;
+import io.icewake.model.Operation;
+import io.icewake.model.Part;
+import io.icewake.spark.iceberg.IcebergTable;
+import io.icewake.spark.plan.Address;
+import io.icewake.spark.plan.DatasetRef;
+import io.icewake.spark.plan.Datasets;
+import io.icewake.spark.plan.PlanFacts;
+import io.icewake.spark.plan.ProcedureCall;
+import io.icewake.spark.plan.Target;
+import io.icewake.spark.support.Omissions;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Looks at the target of a DDL statement or a CALL before and after it runs. */
+public final class MetadataWatch {
+  private final Target target;
+  private final PlanFacts facts;
+  private final Datasets datasets;
+  private final Loader loader;
+  private final @Nullable Loaded before;
+  private @Nullable Loaded after;
+
+  public MetadataWatch(Target target, PlanFacts facts, Datasets datasets) {
+    this.target = target;
+    this.facts = facts;
+    this.datasets = datasets;
+    this.loader = new Loader(datasets);
+    IcebergTable held = target.dataset().iceberg();
+    Address address = target.renamedFrom() != null ? target.renamedFrom() : target.address();
+    if (held != null) {
+      before = loader.of(target.dataset(), held);
+    } else {
+      before = address == null ? null : loader.load(target, address);
+    }
+  }
+
+  /** The target after the statement; if it is gone or the statement failed, as it was before. */
+  public @Nullable Loaded latest() {
+    return after != null ? after : before;
+  }
+
+  public boolean stillExists() {
+    return after != null;
+  }
+
+  /** Call it once the statement has succeeded. */
+  public List<Change> finish(Omissions omissions) {
+    Address address = target.address();
+    Address renamedFrom = target.renamedFrom();
+    if (facts.operation().name().startsWith("DROP_")) {
+      return before == null ? List.of() : List.of(Changes.life(target, "DROPPED"));
+    }
+    IcebergTable held = before == null ? null : before.dataset().iceberg();
+    if (held != null
+        && facts.operation() == Operation.ALTER_TABLE
+        && target.dataset().iceberg() != null) {
+      after = loader.of(target.dataset(), held.reloaded());
+    } else if (address != null) {
+      after = loader.load(target, address);
+    }
+    if (renamedFrom != null) {
+      String oldName = datasets.names().nameOf(renamedFrom);
+      Change renamed = Changes.life(target, "RENAMED");
+      return List.of(renamed.toBuilder().before(oldName).after(renamed.target()).build());
+    } else if (after == null) {
+      omissions.add(Part.METADATA, "the target was gone when the statement ended");
+      return List.of();
+    } else if (before == null) {
+      return List.of(Changes.life(target, "CREATED"));
+    }
+    return compare(before, after, omissions);
+  }
+
+  private List<Change> compare(Loaded was, Loaded now, Omissions omissions) {
+    ProcedureCall procedure = facts.procedure();
+    if (facts.replaces() || (procedure != null && procedure.createsTable())) {
+      return Changes.replaced(target, was.definition(), now.definition());
+    } else if (facts.operation().name().startsWith("CREATE_")) {
+      return List.of(); // IF NOT EXISTS, and it did.
+    }
+    List<Change> own = new ArrayList<>();
+    DatasetRef dataset = now.dataset();
+    for (Change change :
+        DefinitionDiff.between(was.definition(), now.definition(), dataset.name())) {
+      if (isOwn(change)) {
+        own.add(change);
+      }
+    }
+    IcebergTable earlier = was.dataset().iceberg();
+    IcebergTable later = dataset.iceberg();
+    if (procedure == null
+        && own.size() > 1
+        && earlier != null
+        && later != null
+        && !later.directlyFollows(earlier)) {
+      omissions.add(
+          Part.METADATA, "another commit came in between, and may have made some changes");
+    }
+    return own;
+  }
+
+  /** Others commit meanwhile. Their moves of a branch must not pass for this statement's. */
+  private boolean isOwn(Change change) {
+    boolean isRef = change.type() == ChangeType.BRANCH || change.type() == ChangeType.TAG;
+    ProcedureCall procedure = facts.procedure();
+    if (procedure != null) {
+      return isRef && change.after() == null && procedure.name().equals("expire_snapshots");
+    }
+    return facts.ref() == null ? !isRef : isRef && facts.ref().equals(change.subject());
+  }
+}

@@ -1,0 +1,77 @@
+package io.icewake.spark.plan;
+
+import io.icewake.model.Read;
+import io.icewake.spark.iceberg.IcebergTable;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** All that a plan says of one dataset that it reads, however often it names it. */
+public final class Input {
+  private final DatasetRef dataset;
+  final Set<String> views = new LinkedHashSet<>();
+  final Set<String> refs = new LinkedHashSet<>();
+  final Set<String> metadataTables = new LinkedHashSet<>();
+  final Set<String> loadedSnapshots = new LinkedHashSet<>();
+  final List<Read> earlierReads = new ArrayList<>();
+  final Set<String> columns = new LinkedHashSet<>();
+
+  Input(DatasetRef dataset) {
+    this.dataset = dataset;
+  }
+
+  /** A dataset that a command names, and that no query of its plan reads. */
+  public static Input named(DatasetRef dataset) {
+    Input input = new Input(dataset);
+    if (dataset.iceberg() != null) {
+      input.addressed(dataset.iceberg());
+    }
+    return input;
+  }
+
+  public DatasetRef dataset() {
+    return dataset;
+  }
+
+  /** The reads of earlier statements whose rows reach this one through an RDD. */
+  public List<Read> earlierReads() {
+    return earlierReads;
+  }
+
+  public Set<String> loadedSnapshots() {
+    return loadedSnapshots;
+  }
+
+  /** Only what says which dataset it is. */
+  public Read.Builder toBriefRead() {
+    return Read.builder()
+        .name(dataset.name())
+        .type(dataset.type())
+        .uuid(dataset.uuid())
+        .location(dataset.location())
+        .catalog(dataset.catalog());
+  }
+
+  /** The read, but for what only its scans can tell. */
+  public Read.Builder toRead() {
+    return toBriefRead()
+        .schema(dataset.schema())
+        .views(List.copyOf(views))
+        .refs(List.copyOf(refs))
+        .metadataTables(List.copyOf(metadataTables))
+        .columns(List.copyOf(columns));
+  }
+
+  void addressed(IcebergTable table) {
+    if (table.ref() != null) {
+      refs.add(table.ref());
+    }
+    if (table.metadataTable() != null) {
+      metadataTables.add(table.metadataTable());
+    }
+    if (table.snapshotId() != null) {
+      loadedSnapshots.add(table.snapshotId().toString());
+    }
+  }
+}

@@ -1,0 +1,12 @@
+package io.icewake.spark.plan;
+
+import io.icewake.model.OutputColumn;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * A target, and what the plan says is written to it.
+ *
+ * @param removedWhere the constant that the statement's filter sets each column equal to
+ */
+public record Output(Target target, List<OutputColumn> columns, Map<String, String> removedWhere) {}

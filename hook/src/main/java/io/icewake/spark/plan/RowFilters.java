@@ -1,0 +1,78 @@
+package io.icewake.spark.plan;
+
+import io.icewake.spark.iceberg.IcebergTable;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.BinaryComparison;
+import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
+import org.apache.spark.sql.catalyst.expressions.EqualTo;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.plans.logical.DeleteFromTable;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.MergeIntoTable;
+import org.apache.spark.sql.catalyst.plans.logical.OverwriteByExpression;
+import org.apache.spark.sql.catalyst.plans.logical.RowLevelWrite;
+import org.apache.spark.sql.catalyst.plans.logical.UpdateTable;
+import org.apache.spark.sql.types.DateType;
+import org.apache.spark.sql.types.IntegralType;
+import org.apache.spark.sql.types.StringType;
+
+/** Reads the conditions under which commands remove rows. */
+final class RowFilters {
+  private RowFilters() {}
+
+  /** Whether Spark left a row-level command as it is, and did not rewrite it to a query. */
+  static boolean isUnplanned(LogicalPlan command) {
+    return command instanceof DeleteFromTable
+        || command instanceof UpdateTable
+        || command instanceof MergeIntoTable;
+  }
+
+  /** The columns that the condition of an overwrite or a delete pins to one value each. */
+  static Map<String, String> constants(LogicalPlan command, Target target) {
+    IcebergTable table = target.dataset().iceberg();
+    Map<String, String> values = new HashMap<>();
+    if (table == null || !table.isPartitioned() || !command.resolved()) {
+      return values;
+    } else if (command instanceof OverwriteByExpression overwrite) {
+      collect(overwrite.deleteExpr(), values);
+    } else if (command instanceof RowLevelWrite write) {
+      collect(write.condition(), values);
+    } else if (command instanceof DeleteFromTable delete) {
+      collect(delete.condition(), values);
+    }
+    return values;
+  }
+
+  private static void collect(Expression condition, Map<String, String> values) {
+    if (condition instanceof And and) {
+      collect(and.left(), values);
+      collect(and.right(), values);
+    } else if (condition instanceof EqualTo || condition instanceof EqualNullSafe) {
+      BinaryComparison equality = (BinaryComparison) condition;
+      pin(equality.left(), equality.right(), values);
+      pin(equality.right(), equality.left(), values);
+    }
+  }
+
+  private static void pin(Expression side, Expression other, Map<String, String> values) {
+    if (!(side instanceof Attribute column) || !other.foldable()) {
+      return;
+    }
+    Object value;
+    try {
+      value = other.eval(null);
+    } catch (RuntimeException e) {
+      return; // The statement will fail of this itself.
+    }
+    if (value instanceof Integer days && column.dataType() instanceof DateType) {
+      values.put(column.name(), LocalDate.ofEpochDay(days).toString());
+    } else if (value != null
+        && (column.dataType() instanceof StringType || column.dataType() instanceof IntegralType)) {
+      values.put(column.name(), value.toString());
+    }
+  }
+}

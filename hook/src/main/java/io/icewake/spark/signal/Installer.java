@@ -1,0 +1,106 @@
+package io.icewake.spark.signal;
+
+import io.icewake.spark.statement.ThreadState;
+import io.icewake.spark.support.Members;
+import io.icewake.spark.support.Scalas;
+import io.icewake.spark.support.Weak;
+import java.lang.ref.WeakReference;
+import java.util.Set;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkContext$;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.rules.Rule;
+import org.jspecify.annotations.Nullable;
+import scala.runtime.BoxedUnit;
+
+/** Puts the hook into a driver, from either entry point. */
+public final class Installer {
+  private static final Set<SparkSessionExtensions> EXTENDED = Weak.set();
+  private static volatile WeakReference<@Nullable SparkSession> lastSession =
+      new WeakReference<>(null);
+
+  private Installer() {}
+
+  public static void fromExtension(SparkSessionExtensions extensions) {
+    SparkContext context = Scalas.orNull(SparkContext$.MODULE$.getActive());
+    if (context != null) {
+      Hook.of(context); // Here, so that an invalid setting stops the session's creation.
+    }
+    extend(extensions);
+  }
+
+  /** Spark creates the listener while it builds a session's state, after that state's parser. */
+  public static void fromListener() {
+    SparkSession session = Scalas.orNull(SparkSession.getActiveSession());
+    session = session != null ? session : Scalas.orNull(SparkSession.getDefaultSession());
+    if (session == null) {
+      SparkContext context = Scalas.orNull(SparkContext$.MODULE$.getActive());
+      if (context != null) {
+        Hook.of(context);
+      }
+      return;
+    }
+    Hook hook = Hook.of(session.sparkContext());
+    if (extend(Members.get(session, "extensions", SparkSessionExtensions.class))) {
+      SessionWrapper.wrapOnceBuilt(hook, session);
+    }
+  }
+
+  static void sawSession(SparkSession session) {
+    if (lastSession.get() != session) {
+      lastSession = new WeakReference<>(session);
+    }
+  }
+
+  /** Any session of the driver; they all share the list of streaming queries. */
+  static @Nullable SparkSession anySession() {
+    SparkSession active = Scalas.orNull(SparkSession.getActiveSession());
+    return active != null ? active : lastSession.get();
+  }
+
+  private static boolean extend(SparkSessionExtensions extensions) {
+    if (!EXTENDED.add(extensions)) {
+      return false;
+    }
+    extensions.injectParser(
+        (session, parser) ->
+            RecordingParser.around(Hook.of(session.sparkContext()), session, parser));
+    extensions.injectCheckRule(session -> plan -> checked(session, plan));
+    extensions.injectPlanNormalizationRule(NoteSurroundings::new);
+    return true;
+  }
+
+  /** An analysis that the wrapper did not see: a session's first, or any in queued mode. */
+  private static BoxedUnit checked(SparkSession session, LogicalPlan plan) {
+    Hook hook = Hook.running();
+    if (hook != null && !ThreadState.current().inAnalysis()) {
+      hook.guard(
+          () -> {
+            SessionWrapper.wrap(hook, session);
+            hook.statements.analyses.checked(session, plan);
+          });
+    }
+    return BoxedUnit.UNIT;
+  }
+
+  /** The one public rule that runs once per execution, on its thread, before any can refuse it. */
+  private static final class NoteSurroundings extends Rule<LogicalPlan> {
+    private final SparkSession session;
+
+    NoteSurroundings(SparkSession session) {
+      this.session = session;
+    }
+
+    @Override
+    public LogicalPlan apply(LogicalPlan plan) {
+      Hook hook = Hook.running();
+      QueuedCapture queued = hook == null ? null : hook.queued;
+      if (hook != null && queued != null) {
+        hook.guard(() -> queued.noteSurroundings(session));
+      }
+      return plan;
+    }
+  }
+}

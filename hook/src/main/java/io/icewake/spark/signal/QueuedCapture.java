@@ -1,0 +1,150 @@
+package io.icewake.spark.signal;
+
+import io.icewake.spark.iceberg.CommitEvent;
+import io.icewake.spark.statement.CallSite;
+import io.icewake.spark.statement.Caller;
+import io.icewake.spark.statement.Executions;
+import io.icewake.spark.statement.Surroundings;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.spark.scheduler.SparkListener;
+import org.apache.spark.scheduler.SparkListenerApplicationEnd;
+import org.apache.spark.scheduler.SparkListenerEvent;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.SQLExecution;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionEnd;
+import org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fall-back: a public listener on a queue of its own that cannot drop. Only an execution's end
+ * has its plan, so the events of a statement are held, and played to the grouping once it is over.
+ */
+final class QueuedCapture extends SparkListener {
+  private static final String QUEUE = "icewake";
+
+  private final Hook hook;
+  private final Map<Long, Surroundings> noted = new ConcurrentHashMap<>();
+  private final Map<Long, List<CommitEvent>> commits = new ConcurrentHashMap<>();
+  private final Map<Long, Long> roots = new HashMap<>();
+  private final Map<Long, List<SparkListenerEvent>> held = new HashMap<>();
+
+  QueuedCapture(Hook hook) {
+    this.hook = hook;
+  }
+
+  void install() {
+    String capacity = "spark.scheduler.listenerbus.eventqueue." + QUEUE + ".capacity";
+    hook.context.conf().set(capacity, String.valueOf(Integer.MAX_VALUE));
+    hook.context.listenerBus().addToQueue(this, QUEUE);
+  }
+
+  /** Called on the statement's thread, while Spark plans it. */
+  void noteSurroundings(SparkSession session) {
+    Long id = executionId();
+    if (id != null && SQLExecution.getQueryExecution(id) != null) {
+      noted.computeIfAbsent(
+          id,
+          unused ->
+              new Noted(hook.statements.here.caller(session), hook.statements.here.callSite()));
+    }
+  }
+
+  void committed(CommitEvent commit) {
+    Long id = executionId();
+    if (id == null || SQLExecution.getQueryExecution(id) == null) {
+      hook.statements.executions.keepStray(commit);
+    } else {
+      commits.computeIfAbsent(id, unused -> new CopyOnWriteArrayList<>()).add(commit);
+    }
+  }
+
+  @Override
+  public void onOtherEvent(SparkListenerEvent event) {
+    hook.guard(() -> take(event));
+  }
+
+  @Override
+  public void onApplicationEnd(SparkListenerApplicationEnd end) {
+    hook.stop();
+  }
+
+  private void take(SparkListenerEvent event) {
+    if (event instanceof SparkListenerSQLExecutionStart start) {
+      long root =
+          held.containsKey(Events.rootOf(start)) ? Events.rootOf(start) : start.executionId();
+      roots.put(start.executionId(), root);
+      held.computeIfAbsent(root, unused -> new ArrayList<>()).add(start);
+    } else if (event instanceof SparkListenerSQLExecutionEnd end) {
+      Long known = roots.remove(end.executionId());
+      long root = known == null ? end.executionId() : known;
+      held.computeIfAbsent(root, unused -> new ArrayList<>()).add(end);
+      if (root == end.executionId()) {
+        play(held.remove(root));
+      }
+    } else if (Events.isOfInterest(event)) {
+      Events.take(event, hook.statements, new Noted(null, CallSite.UNKNOWN));
+    }
+  }
+
+  private void play(List<SparkListenerEvent> events) {
+    Executions executions = hook.statements.executions;
+    Map<Long, SparkListenerSQLExecutionEnd> ends = new HashMap<>();
+    for (SparkListenerEvent event : events) {
+      if (event instanceof SparkListenerSQLExecutionEnd end) {
+        ends.put(end.executionId(), end);
+      }
+    }
+    for (SparkListenerEvent event : events) {
+      if (event instanceof SparkListenerSQLExecutionStart start && Events.isPlanned(start)) {
+        SparkListenerSQLExecutionEnd end = ends.get(start.executionId());
+        if (end != null) {
+          executions.started(
+              start.executionId(), Events.rootOf(start), end.qe(), where(start.executionId()));
+        }
+      } else if (event instanceof SparkListenerSQLExecutionEnd end) {
+        List<CommitEvent> made = commits.remove(end.executionId());
+        (made == null ? List.<CommitEvent>of() : made).forEach(executions::committed);
+        executions.ended(Events.endOf(end), where(end.executionId()));
+        noted.remove(end.executionId());
+      }
+    }
+  }
+
+  private Surroundings where(long executionId) {
+    return noted.getOrDefault(executionId, new Noted(null, CallSite.UNKNOWN));
+  }
+
+  private @Nullable Long executionId() {
+    return hook.statements.executionId();
+  }
+
+  private final class Noted implements Surroundings {
+    private final @Nullable Caller caller;
+    private final CallSite callSite;
+
+    Noted(@Nullable Caller caller, CallSite callSite) {
+      this.caller = caller;
+      this.callSite = callSite;
+    }
+
+    @Override
+    public Caller caller(SparkSession session) {
+      return caller != null ? caller : hook.statements.callers.owner(session);
+    }
+
+    @Override
+    public CallSite callSite() {
+      return callSite;
+    }
+
+    @Override
+    public boolean isLive() {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,71 @@
+package io.icewake.spark.statement;
+
+import io.icewake.spark.mask.Credentials;
+import java.lang.StackWalker.StackFrame;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.spark.SparkContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the user's code called into Spark.
+ *
+ * @param infersSchema whether a reader is sampling its files, which is no action of the user's
+ */
+public record CallSite(@Nullable String text, boolean infersSchema) {
+  public static final CallSite UNKNOWN = new CallSite(null, false);
+
+  private static final List<String> NOT_USERS =
+      List.of(
+          "org.apache.spark.",
+          "scala.",
+          "java.",
+          "jdk.",
+          "py4j.",
+          "io.icewake.spark.signal.",
+          "io.icewake.spark.statement.");
+
+  public static CallSite here(SparkContext context) {
+    CallSite site = StackWalker.getInstance().walk(CallSite::firstOutsideSpark);
+    // PySpark sets this to the Python line. Spark Connect sets it to the request, values and all.
+    String given = context.getLocalProperty("callSite.short");
+    if (given == null) {
+      return site;
+    }
+    boolean isLine = given.matches("\\w+ at [^\\n'\"]+:\\d+");
+    return new CallSite(isLine ? Credentials.mask(given) : null, site.infersSchema);
+  }
+
+  /** Whether a method of that name, or a closure in it, is among Spark's callers of the hook. */
+  static boolean isIn(String method) {
+    return StackWalker.getInstance()
+        .walk(frames -> frames.limit(40).anyMatch(frame -> frame.getMethodName().contains(method)));
+  }
+
+  private static CallSite firstOutsideSpark(Stream<StackFrame> stack) {
+    String action = null;
+    boolean infers = false;
+    for (Iterator<StackFrame> frames = stack.iterator(); frames.hasNext(); ) {
+      StackFrame frame = frames.next();
+      String owner = frame.getClassName();
+      if (owner.startsWith("org.apache.spark.")) {
+        action = frame.getMethodName();
+        infers |= action.startsWith("infer") || owner.endsWith(".DataFrameReader");
+      } else if (!isPlumbing(owner)) {
+        return new CallSite(
+            action + " at " + frame.getFileName() + ":" + frame.getLineNumber(), infers);
+      }
+    }
+    return new CallSite(null, infers);
+  }
+
+  private static boolean isPlumbing(String owner) {
+    for (String prefix : NOT_USERS) {
+      if (owner.startsWith(prefix)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

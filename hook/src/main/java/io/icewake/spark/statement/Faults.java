@@ -1,0 +1,39 @@
+package io.icewake.spark.statement;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Counts what goes wrong inside the hook, and logs each kind once. */
+public final class Faults {
+  private static final Logger LOG = LoggerFactory.getLogger("io.icewake.spark.Icewake");
+  private static final int MAX_KINDS = 100;
+
+  private final Set<String> logged = ConcurrentHashMap.newKeySet();
+  private final LongAdder count = new LongAdder();
+
+  /**
+   * Returns what a record may say of the fault. Its message may quote data, so that is left out.
+   */
+  public String note(Throwable fault) {
+    count.increment();
+    StackTraceElement[] stack = fault.getStackTrace();
+    String kind = fault.getClass().getName() + (stack.length == 0 ? "" : " at " + stack[0]);
+    if (logged.size() < MAX_KINDS && logged.add(kind)) {
+      boolean namesCode = fault instanceof LinkageError;
+      Throwable withoutData =
+          new Throwable(namesCode ? fault.toString() : fault.getClass().getName());
+      withoutData.setStackTrace(stack);
+      LOG.warn(
+          "Icewake had a fault. The statement goes on; its record says what it lacks.",
+          withoutData);
+    }
+    return kind;
+  }
+
+  public long count() {
+    return count.sum();
+  }
+}

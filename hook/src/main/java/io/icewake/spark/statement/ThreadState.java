@@ -1,0 +1,41 @@
+package io.icewake.spark.statement;
+
+import io.icewake.spark.iceberg.CommitEvent;
+import io.icewake.spark.iceberg.Scan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What one thread is in the middle of. Between statements it holds nothing. */
+public final class ThreadState {
+  private static final ThreadLocal<ThreadState> OWN = ThreadLocal.withInitial(ThreadState::new);
+
+  /** The hook's own calls into Spark are no signals. */
+  public boolean inHook;
+
+  /** Ours may be in the chain of parsers twice; the outer one sees the statement. */
+  public boolean inParser;
+
+  @Nullable Statement statement;
+  @Nullable Analysis analysis;
+
+  /** The scans of the optimizer run that is under way. */
+  @Nullable List<Scan> plannedScans;
+
+  /** Without the analyzer's wrapper: the commits since the last text was parsed. */
+  @Nullable List<CommitEvent> strayCommits;
+
+  private ThreadState() {}
+
+  public static ThreadState current() {
+    return OWN.get();
+  }
+
+  public boolean inAnalysis() {
+    return analysis != null;
+  }
+
+  /** Whether Spark is at work for a statement, so that what it parses or runs now is part of it. */
+  boolean insideStatement() {
+    return statement != null && !statement.hostsStatements;
+  }
+}
