@@ -20,7 +20,9 @@
   <modules>
     <module>lineage-model</module>
     <module>delivery</module>
+    <module>test-servers</module>
     <module>sink-file</module>
+    <module>sink-kafka</module>
     <module>sink-openlineage</module>
     <module>openlineage-transport</module>
     <module>hook/bundle</module>
@@ -37,6 +39,7 @@
 
     <avro.version>1.12.2</avro.version>
     <jackson.version>2.21.9</jackson.version>
+    <kafka.version>3.9.1</kafka.version>
     <iceberg.version>1.12.0</iceberg.version>
     <openlineage.version>1.53.0</openlineage.version>
     <!-- The oldest that a supported Spark brings, so that nothing newer is used by accident. -->

@@ -46,7 +46,7 @@ public final class Delivery implements AutoCloseable {
     List<SinkSpec> specs = SinkSpec.all(settings, loader);
     SettingsCheck.checkValues(settings, hookSettings, specs);
     Path unused = Path.of("");
-    ConfiguredSink.all(specs, environment(settings, new Configuration(false), unused, unused));
+    ConfiguredSink.all(specs, Environment.of(settings, new Configuration(false), unused, unused));
   }
 
   /**
@@ -66,7 +66,7 @@ public final class Delivery implements AutoCloseable {
     this.host = host;
     Path journalDir = Environment.journalDir(settings, host.localDir());
     folder = new StreamFolder(journalDir, RecordIds.next(Instant.now()));
-    environment = environment(settings, host.hadoopConf(), journalDir, folder.path);
+    environment = Environment.of(settings, host.hadoopConf(), journalDir, folder.path);
     flushTimeout = settings.get(DeliverySettings.FLUSH_TIMEOUT);
     List<ConfiguredSink> sinks = ConfiguredSink.all(specs, environment);
     ApplicationUser user = ApplicationUser.ownedBy(host.application().owner());
@@ -87,16 +87,6 @@ public final class Delivery implements AutoCloseable {
     for (Worker courier : couriers) {
       courier.start();
     }
-  }
-
-  static Environment environment(
-      Settings settings, Configuration hadoopConf, Path journalDir, Path scratchDir) {
-    return new Environment(
-        hadoopConf,
-        JournalOptions.of(settings),
-        journalDir,
-        settings.location(DeliverySettings.SPOOL_DIR, hadoopConf),
-        scratchDir);
   }
 
   private static List<Cursor> newCursors(List<ConfiguredSink> sinks) {

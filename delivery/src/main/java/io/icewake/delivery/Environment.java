@@ -15,6 +15,16 @@ record Environment(
     org.apache.hadoop.fs.Path spoolDir,
     Path scratchDir) {
 
+  static Environment of(
+      Settings settings, Configuration hadoopConf, Path journalDir, Path scratchDir) {
+    return new Environment(
+        hadoopConf,
+        JournalOptions.of(settings),
+        journalDir,
+        settings.location(DeliverySettings.SPOOL_DIR, hadoopConf),
+        scratchDir);
+  }
+
   static Path homeJournal() {
     return Locations.resolveLocal("~/.icewake/journal");
   }

@@ -1,0 +1,143 @@
+package io.icewake.sink.kafka;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.icewake.delivery.Entry;
+import io.icewake.delivery.Sink;
+import io.icewake.delivery.SinkContext;
+import io.icewake.model.IcewakeRecord;
+import io.icewake.model.Kind;
+import io.icewake.model.SchemaVersion;
+import io.icewake.sink.kafka.Sender.Refusal;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what goes to which topic. A stream's id is its key, which keeps it in order. */
+final class KafkaSink implements Sink {
+  private static final Header SCHEMA_VERSION =
+      header("schemaVersion", HexFormat.of().toHexDigits(SchemaVersion.FINGERPRINT));
+
+  private final SinkContext context;
+  private final KafkaOptions options;
+  private final Sender sender;
+  private final Header format;
+
+  private KafkaSink(SinkContext context, KafkaOptions options) {
+    this.context = context;
+    this.options = options;
+    this.sender = new Sender(KafkaClients.producerProperties(options.producer()));
+    this.format = header("format", context.format());
+  }
+
+  static Sink open(SinkContext context, KafkaOptions options) {
+    return new KafkaSink(context, options);
+  }
+
+  @Override
+  public void write(List<Entry> batch) throws Exception {
+    for (Entry entry : batch) {
+      Parcel parcel = new Parcel(entry);
+      parcel.send(options.topic(), entry.stream(), entry);
+      if (options.auditTopic() != null && entry.kind() != Kind.OPEN && entry.kind() != Kind.CLOSE) {
+        parcel.send(options.auditTopic(), entry.stream(), Entry.of(Views.audit(entry.record())));
+      }
+      if (options.lineageTopic() != null) {
+        IcewakeRecord lineage = Views.lineage(entry.record());
+        if (lineage != null) {
+          parcel.send(options.lineageTopic(), entry.stream(), Entry.of(lineage));
+        }
+      }
+      if (options.metadataTopic() != null) {
+        for (Map.Entry<String, Optional<IcewakeRecord>> table :
+            Views.metadata(entry.record()).entrySet()) {
+          parcel.send(
+              options.metadataTopic(),
+              table.getKey(),
+              table.getValue().map(Entry::of).orElse(null));
+        }
+      }
+    }
+  }
+
+  @Override
+  public void flush() throws Exception {
+    sender.flush();
+  }
+
+  @Override
+  public void close() {
+    sender.close();
+  }
+
+  private static Header header(String name, String value) {
+    return new RecordHeader(name, value.getBytes(UTF_8));
+  }
+
+  /** The messages of one record, which becomes a dead letter once however many are refused. */
+  private final class Parcel {
+    private final Entry whole;
+    private final List<Header> headers;
+    private @Nullable String location;
+
+    Parcel(Entry whole) {
+      this.whole = whole;
+      this.headers =
+          List.of(
+              header("id", whole.id()),
+              header("kind", whole.kind().name()),
+              SCHEMA_VERSION,
+              format);
+    }
+
+    /** Sends a tombstone if there is no content. */
+    void send(String topic, String key, @Nullable Entry content) throws Exception {
+      if (content == null) {
+        sender.send(message(topic, key, null), this::keep);
+        return;
+      }
+      List<byte[]> values = context.encode(content);
+      for (int i = 0; i < values.size(); i++) {
+        int index = i;
+        sender.send(
+            message(topic, key, values.get(i)),
+            refusal -> sendShortened(topic, key, content, index, refusal));
+      }
+    }
+
+    /** Replaces one of the messages that the format makes of the content. */
+    private void sendShortened(String topic, String key, Entry content, int index, Refusal refusal)
+        throws Exception {
+      String kept = keep(refusal);
+      Refusal last = refusal;
+      for (int limit : Views.LIMITS) {
+        if (last == null || !last.tooLarge()) {
+          return;
+        }
+        IcewakeRecord shortened = Views.shortened(content.record(), limit, kept);
+        List<byte[]> values =
+            context.encode(
+                content == whole ? context.excerpt(whole, shortened, kept) : Entry.of(shortened));
+        last =
+            index < values.size() ? sender.sendAlone(message(topic, key, values.get(index))) : null;
+      }
+    }
+
+    private String keep(Refusal refusal) throws Exception {
+      if (location == null) {
+        location = context.deadLetter(whole, refusal.reason());
+      }
+      return location;
+    }
+
+    private ProducerRecord<byte[], byte[]> message(
+        String topic, String key, byte @Nullable [] value) {
+      return new ProducerRecord<>(topic, null, key.getBytes(UTF_8), value, headers);
+    }
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.icewake.sink.kafka;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package io.icewake.testing;
+
+import org.jspecify.annotations.NullMarked;
