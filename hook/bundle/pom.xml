@@ -21,6 +21,11 @@
       <artifactId>icewake-sink-file</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-sink-kafka</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -55,6 +60,7 @@
                     <exclude>META-INF/maven/**</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
+                    <exclude>common/message/**</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -66,6 +72,15 @@
                 <relocation>
                   <pattern>org.apache.avro</pattern>
                   <shadedPattern>io.icewake.shaded.avro</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.kafka</pattern>
+                  <shadedPattern>io.icewake.shaded.kafka</shadedPattern>
+                </relocation>
+                <!-- Or the job's own Kafka client would report this one's version. -->
+                <relocation>
+                  <pattern>kafka.kafka-version</pattern>
+                  <shadedPattern>io.icewake.shaded.kafka.kafka-version</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

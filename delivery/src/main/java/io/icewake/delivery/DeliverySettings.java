@@ -32,13 +32,13 @@ public final class DeliverySettings {
 
   static final Setting<Long> SEGMENT_SIZE =
       Setting.size(
-          "spark.icewake.journal.segment-size",
+          "spark.icewake.journal.segmentSize",
           "8m",
           "The size at which the journal starts a new file. Files are deleted once delivered.");
 
   static final Setting<Long> MEMORY_SIZE =
       Setting.size(
-          "spark.icewake.journal.memory-size",
+          "spark.icewake.journal.memorySize",
           "16m",
           "How much is held in memory while the journal cannot be written. Records beyond it are"
               + " counted in a `GAP` record.");
@@ -64,7 +64,7 @@ public final class DeliverySettings {
 
   public static final Setting<HashChain> KEY_FILE =
       Setting.of(
-          "spark.icewake.trail.key-file",
+          "spark.icewake.trail.keyFile",
           null,
           new KeyFile(),
           "A local file with a secret of at least 16 bytes, which keys the hash chain.");

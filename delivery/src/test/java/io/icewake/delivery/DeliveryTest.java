@@ -34,7 +34,7 @@ class DeliveryTest extends MailboxFixture {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void manyThreadsMakeOneUnbrokenStream(boolean strict) throws Exception {
-    driver.set("journal.segment-size", "16k").set("journal.strict", strict);
+    driver.set("journal.segmentSize", "16k").set("journal.strict", strict);
     int each = strict ? 10 : 200;
     try (Delivery delivery = driver.start()) {
       List<Thread> threads = new ArrayList<>();
@@ -67,7 +67,7 @@ class DeliveryTest extends MailboxFixture {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void anInterruptedCallerKeepsItsFlagAndItsRecords(boolean strict) throws IOException {
-    driver.set("journal.segment-size", "1k").set("journal.strict", strict);
+    driver.set("journal.segmentSize", "1k").set("journal.strict", strict);
     Thread.currentThread().interrupt();
     try (Delivery delivery = driver.start()) {
       publish(delivery, 0, 20);
@@ -90,7 +90,7 @@ class DeliveryTest extends MailboxFixture {
           throw new NoClassDefFoundError("a library is missing");
         };
     throwing.serve(hanging.serve(driver, "a"), "b").set("sinks", "a,b,main");
-    try (Delivery delivery = driver.set("journal.segment-size", "2k").start()) {
+    try (Delivery delivery = driver.set("journal.segmentSize", "2k").start()) {
       publish(delivery, 0, 100);
       await("the healthy sink", () -> gauge(delivery, "sink.main.lag") == 0);
       await("retries", () -> gauge(delivery, "sink.b.failures") > 1);
@@ -151,7 +151,7 @@ class DeliveryTest extends MailboxFixture {
   void withoutADiskSinksStillGetEverything() throws Exception {
     Files.writeString(journal, "not a folder");
     Omission omission = new Omission(Part.SQL, "unknown");
-    try (Delivery delivery = driver.set("journal.memory-size", "8k").start()) {
+    try (Delivery delivery = driver.set("journal.memorySize", "8k").start()) {
       for (int i = 0; i < 100; i++) {
         delivery.requireRecordable();
         delivery.publish(statement(i).toBuilder().incomplete(List.of(omission)).build());
@@ -166,7 +166,7 @@ class DeliveryTest extends MailboxFixture {
   @Test
   void withoutDiskOrSinkMemoryIsBoundedAndAGapCountsTheRest() throws Exception {
     Files.writeString(journal, "not a folder");
-    driver.set("journal.memory-size", "8k").set("spool.after", "300ms");
+    driver.set("journal.memorySize", "8k").set("spool.after", "300ms");
     Delivery delivery = startInOutage();
     publish(delivery, 0, 100);
     long dropped = gauge(delivery, "recordsDropped");
@@ -193,7 +193,7 @@ class DeliveryTest extends MailboxFixture {
 
   @Test
   void aJournalFolderThatIsRemovedIsMadeAgain() throws Exception {
-    try (Delivery delivery = driver.set("journal.segment-size", "2k").start()) {
+    try (Delivery delivery = driver.set("journal.segmentSize", "2k").start()) {
       await("delivery", () -> gauge(delivery, "sink.main.lag") == 0);
       delete(journal);
       for (int i = 0; i < 20; i++) {

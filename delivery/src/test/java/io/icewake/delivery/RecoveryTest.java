@@ -40,7 +40,7 @@ class RecoveryTest extends MailboxFixture {
   @ParameterizedTest
   @ValueSource(strings = {"1", "2k", "8m"})
   void theNextDriverDeliversAllAndAWriteUnderWayIsUnknown(String segmentSize) throws Exception {
-    driver.set("journal.segment-size", segmentSize);
+    driver.set("journal.segmentSize", segmentSize);
     Delivery delivery = startInOutage();
     delivery.begin(statement(0));
     delivery.begin(statement(99));
@@ -62,7 +62,7 @@ class RecoveryTest extends MailboxFixture {
 
   @Test
   void aWriteUnderWayOutlivesTheDeliveredSegmentThatItBeganIn() throws Exception {
-    Delivery delivery = driver.set("journal.segment-size", "2k").start();
+    Delivery delivery = driver.set("journal.segmentSize", "2k").start();
     delivery.begin(statement(99));
     publish(delivery, 0, 30);
     await(
@@ -181,13 +181,13 @@ class RecoveryTest extends MailboxFixture {
   @Test
   void aKeyedStreamIsClosedOnlyWithItsKey() throws Exception {
     Path key = Files.writeString(folder.resolve("key"), "sixteen bytes or more\n");
-    driver.set("trail.key-file", key);
+    driver.set("trail.keyFile", key);
     leave(3);
-    driver.set("trail.key-file", null);
-    assertThat(replay().get(0).problems()).singleElement().asString().contains("key-file");
+    driver.set("trail.keyFile", null);
+    assertThat(replay().get(0).problems()).singleElement().asString().contains("keyFile");
     assertThat(mailbox.contents().statementIds()).isEqualTo(ids(0, 3));
 
-    driver.set("trail.key-file", key);
+    driver.set("trail.keyFile", key);
     assertThat(replay()).extracting(Outcome::delivered).containsExactly(1L);
     TrailVerifier verifier = new TrailVerifier(HashChain.withKeyFile(key));
     mailbox.entries.forEach(entry -> verifier.add(entry.record(), entry.json(), "", 0));
@@ -239,7 +239,7 @@ class RecoveryTest extends MailboxFixture {
 
   @Test
   void aLostSegmentIsReportedAndADamagedCursorCostsNothing() throws Exception {
-    driver.set("journal.segment-size", "2k");
+    driver.set("journal.segmentSize", "2k");
     leave(30);
     Files.delete(files(journal, ".log").get(2));
     Files.writeString(files(journal, ".cursor").get(0), "?");

@@ -23,7 +23,7 @@ class SettingsTest extends MailboxFixture {
 
   @Test
   void valuesWorkAsPeopleTypeThem() {
-    driver.set("flush.timeout", " 2 Min ").set("journal.memory-size", "3MB").set("unit", "Hours");
+    driver.set("flush.timeout", " 2 Min ").set("journal.memorySize", "3MB").set("unit", "Hours");
     Settings settings =
         driver.set("count", "").set("tag.a.b", " c ").set("sinks", " a , b,").settings();
     assertThat(settings.get(DeliverySettings.FLUSH_TIMEOUT)).isEqualTo(Duration.ofMinutes(2));
@@ -42,10 +42,10 @@ class SettingsTest extends MailboxFixture {
         "flush.timeout | -1s | a time with a unit",
         "flush.timeout | 99999999999999999999h | a time with a unit",
         "journal.strict | yes | true or false",
-        "journal.memory-size | much | a size",
+        "journal.memorySize | much | a size",
         "journal.dir | hdfs://cluster/journal | on the local file system",
         "spool.dir | file://tmp/spool | three slashes",
-        "trail.key-file | /no/such/key | a readable file",
+        "trail.keyFile | /no/such/key | a readable file",
         "count | 0 | a whole number from 1",
         "unit | weeks | one of nanoseconds,",
         "sinks | main,main | different names",

@@ -29,7 +29,7 @@ public final class FileSinkFactory implements SinkFactory {
 
   private static final Setting<Long> ROLL_SIZE =
       Setting.size(
-          "roll-size", "64m", "About how much JSON goes into a file before the next starts.");
+          "rollSize", "64m", "About how much JSON goes into a file before the next starts.");
 
   private static final Setting<Duration> INTERVAL =
       Setting.duration(

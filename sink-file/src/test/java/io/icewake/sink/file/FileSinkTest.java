@@ -165,7 +165,7 @@ class FileSinkTest {
 
   @Test
   void filesRollByDayAndSizeAndDriversNeverClash() throws IOException {
-    driver.set("sink.file.roll-size", "4k");
+    driver.set("sink.file.rollSize", "4k");
     try (Delivery one = driver.start();
         Delivery other = driver.start()) {
       Instant earlier = Instant.parse("2020-02-29T23:59:59Z");

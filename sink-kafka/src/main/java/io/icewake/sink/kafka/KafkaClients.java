@@ -47,8 +47,8 @@ public final class KafkaClients {
     properties.putIfAbsent("buffer.memory", String.valueOf(16 << 20));
     properties.putIfAbsent("batch.size", String.valueOf(256 << 10));
     // With more, a later batch can overtake one that the broker refuses as too large.
-properties.putIfAbsent("max.in.flight.requests.per.connection", "1");
-// The broker's limit decides what is too large.
+    properties.putIfAbsent("max.in.flight.requests.per.connection", "1");
+    // The broker's limit decides what is too large.
     properties.putIfAbsent("max.request.size", String.valueOf(16 << 20));
     if (!properties.containsKey("request.timeout.ms") && !properties.containsKey("linger.ms")) {
       properties.putIfAbsent("delivery.timeout.ms", "30000");

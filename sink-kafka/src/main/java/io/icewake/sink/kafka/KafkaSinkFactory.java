@@ -18,15 +18,15 @@ public final class KafkaSinkFactory implements SinkFactory {
       Setting.text("topic", "icewake", "The topic of whole records, keyed by stream.");
 
   static final Setting<String> AUDIT_TOPIC =
-      Setting.text("audit-topic", null, "A topic for slim entries: who did what to which tables.");
+      Setting.text("auditTopic", null, "A topic for slim entries: who did what to which tables.");
 
   static final Setting<String> LINEAGE_TOPIC =
       Setting.text(
-          "lineage-topic", null, "A topic for the lineage of statements that read or write data.");
+          "lineageTopic", null, "A topic for the lineage of statements that read or write data.");
 
   static final Setting<String> METADATA_TOPIC =
       Setting.text(
-          "metadata-topic",
+          "metadataTopic",
           null,
           "A topic for each table's latest metadata, keyed by its name and fit for compaction.");
 

@@ -146,7 +146,7 @@ class KafkaSinkTest {
   @Test
   void eachOptionalTopicServesItsConsumer() throws Exception {
     for (String view : List.of("audit", "lineage", "metadata")) {
-      driver.set("sink.kafka." + view + "-topic", topic + view);
+      driver.set("sink.kafka." + view + "Topic", topic + view);
     }
     Write write =
         statement(0).writes().get(0).toBuilder()
