@@ -38,6 +38,19 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <!-- Not in the bundle, where its references to OpenLineage Spark would be relocated. -->
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-openlineage-transport</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- Parts of the bundle, for builds that stop before it is packaged. -->
     <dependency>
       <groupId>io.icewake</groupId>
@@ -134,11 +147,18 @@
                 <artifactSet>
                   <includes>
                     <include>io.icewake:icewake-bundle</include>
+                    <include>io.icewake:icewake-openlineage-transport</include>
                   </includes>
                 </artifactSet>
                 <filters>
                   <filter>
                     <artifact>io.icewake:icewake-bundle</artifact>
+                    <excludes>
+                      <exclude>META-INF/MANIFEST.MF</exclude>
+                    </excludes>
+                  </filter>
+                  <filter>
+                    <artifact>io.icewake:icewake-openlineage-transport</artifact>
                     <excludes>
                       <exclude>META-INF/MANIFEST.MF</exclude>
                     </excludes>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>io.icewake</groupId>
-      <artifactId>icewake-delivery</artifactId>
+      <artifactId>icewake-sink-kafka</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -47,11 +47,6 @@
       <groupId>org.apache.httpcomponents.client5</groupId>
       <artifactId>httpclient5</artifactId>
       <version>5.6.4</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <version>3.9.1</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -26,6 +26,11 @@
       <artifactId>icewake-sink-kafka</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-sink-openlineage</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 
   <build>
@@ -61,6 +66,7 @@
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/DEPENDENCIES</exclude>
                     <exclude>common/message/**</exclude>
+                    <exclude>log4j.properties</exclude>
                   </excludes>
                 </filter>
               </filters>
@@ -81,6 +87,30 @@
                 <relocation>
                   <pattern>kafka.kafka-version</pattern>
                   <shadedPattern>io.icewake.shaded.kafka.kafka-version</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.openlineage.client</pattern>
+                  <shadedPattern>io.icewake.shaded.openlineage.client</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>io.openlineage.server</pattern>
+                  <shadedPattern>io.icewake.shaded.openlineage.server</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.hc</pattern>
+                  <shadedPattern>io.icewake.shaded.hc</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.publicsuffix</pattern>
+                  <shadedPattern>io.icewake.shaded.publicsuffix</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.lang3</pattern>
+                  <shadedPattern>io.icewake.shaded.lang3</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.yaml.snakeyaml</pattern>
+                  <shadedPattern>io.icewake.shaded.snakeyaml</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

@@ -172,7 +172,7 @@ public final class KafkaClients {
   }
 
   /** Kafka looks its classes up through the thread's loader, which need not see them. */
-  private static <T> T withOwnClasses(Supplier<T> action) {
+  public static <T> T withOwnClasses(Supplier<T> action) {
     Thread thread = Thread.currentThread();
     ClassLoader original = thread.getContextClassLoader();
     thread.setContextClassLoader(KafkaClients.class.getClassLoader());

@@ -14,13 +14,13 @@ import org.jspecify.annotations.Nullable;
 final class EventSettings {
   private static final Setting<Boolean> SKIP_WITHOUT_DATASETS =
       Setting.flag(
-          "skip-without-datasets",
+          "skipWithoutDatasets",
           true,
           "Leaves out statements that touch no dataset, such as `SET` and `SELECT 1`, unless they"
               + " fail.");
   private static final Setting<DatasetNames.Style> TABLE_NAMES =
       Setting.choice(
-          "table-names",
+          "tableNames",
           DatasetNames.Style.LOCATION,
           "`location` names a table by its path, as OpenLineage Spark does. `catalog` names it"
               + " `catalog.namespace.table`.");

@@ -124,6 +124,7 @@ final class HttpEndpoint implements Endpoint {
     return HttpClients.custom()
         .setConnectionManager(connections.build())
         .disableAutomaticRetries()
+        .disableContentCompression()
         .setRedirectStrategy(
             new DefaultRedirectStrategy() {
               @Override

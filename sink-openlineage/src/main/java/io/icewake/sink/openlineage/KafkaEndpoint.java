@@ -2,6 +2,7 @@ package io.icewake.sink.openlineage;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.icewake.delivery.InvalidSettingException;
+import io.icewake.sink.kafka.KafkaClients;
 import io.openlineage.client.OpenLineage.RunEvent;
 import io.openlineage.client.transports.KafkaConfig;
 import io.openlineage.client.transports.KafkaTransport;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -38,8 +40,9 @@ final class KafkaEndpoint implements Endpoint {
       throw new InvalidSettingException(
           key + ".properties.bootstrap.servers", null, "a list of host:port");
     }
-    properties.remove("key.serializer");
-    properties.remove("value.serializer");
+    // Settings carried over from OpenLineage Spark may not weaken delivery.
+    properties.keySet().removeAll(Set.of("acks", "enable.idempotence"));
+    KafkaClients.checkProducer(properties, key + ".properties.");
     config =
         new KafkaConfig(
             settings.get("topicName").asText(),
@@ -54,7 +57,9 @@ final class KafkaEndpoint implements Endpoint {
 
   @Override
   public Connection connect() {
-    HeldProducer producer = new HeldProducer(new HashMap<>(properties));
+    HeldProducer producer =
+        KafkaClients.withOwnClasses(
+            () -> new HeldProducer(KafkaClients.producerProperties(properties)));
     KafkaTransport transport = new KafkaTransport(producer, config);
     return new Connection() {
       @Override

@@ -46,7 +46,7 @@ class DatasetNamesTest {
 
   @Test
   void aSettingNamesTablesByCatalog() {
-    Map<String, String> settings = Map.of("spark.icewake.sink.ol.table-names", "catalog");
+    Map<String, String> settings = Map.of("spark.icewake.sink.ol.tableNames", "catalog");
 
     assertThat(names(settings, Samples.merge().reads().get(0)))
         .containsExactly(

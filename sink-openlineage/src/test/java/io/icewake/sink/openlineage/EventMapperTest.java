@@ -147,7 +147,7 @@ class EventMapperTest {
     assertThat(end(bare.toBuilder().incomplete(blind).build()).at("/run/facets/extractionError"))
         .asString()
         .contains("an unknown node");
-    assertThat(events(bare, Map.of("spark.icewake.sink.ol.skip-without-datasets", "false")))
+    assertThat(events(bare, Map.of("spark.icewake.sink.ol.skipWithoutDatasets", "false")))
         .hasSize(2);
   }
 
