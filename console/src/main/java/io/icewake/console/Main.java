@@ -2,7 +2,20 @@ package io.icewake.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.icewake.console.command.AuditCommand;
+import io.icewake.console.command.LineageCommand;
+import io.icewake.console.command.ReportCommand;
+import io.icewake.console.command.SnapshotCommand;
+import io.icewake.console.command.TableCommand;
+import io.icewake.console.command.TailCommand;
+import io.icewake.console.dashboard.UiCommand;
+import io.icewake.console.load.LoadCommand;
+import io.icewake.console.spark.ReconcileCommand;
+import io.icewake.console.spark.RunCommand;
+import io.icewake.delivery.InvalidSettingException;
 import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
@@ -22,22 +35,42 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
     subcommands = {
+      RunCommand.class,
+      UiCommand.class,
+      LineageCommand.class,
+      AuditCommand.class,
+      TailCommand.class,
+      TableCommand.class,
+      SnapshotCommand.class,
+      ReportCommand.class,
+      ReconcileCommand.class,
+      LoadCommand.class,
       HelpCommand.class,
     })
 public final class Main {
   private Main() {}
 
   public static void main(String[] args) {
-    PrintWriter out =
-        new PrintWriter(new BufferedWriter(new OutputStreamWriter(System.out, UTF_8)));
-    PrintWriter err = new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true);
-    System.exit(run(out, err, args));
+    System.exit(run(new Main(), args));
+  }
+
+  /** Runs a command on the standard streams. */
+  public static int run(Object command, String... args) {
+    // System.out would hide a closed pipe, which is what ends `icewake tail | head`.
+    FileOutputStream stdout = new FileOutputStream(FileDescriptor.out);
+    PrintWriter out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(stdout, UTF_8)));
+    return run(
+        command, out, new PrintWriter(new OutputStreamWriter(System.err, UTF_8), true), args);
   }
 
   /** Runs one command and returns its exit code. */
   public static int run(PrintWriter out, PrintWriter err, String... args) {
+    return run(new Main(), out, err, args);
+  }
+
+  private static int run(Object command, PrintWriter out, PrintWriter err, String... args) {
     try {
-      return new CommandLine(new Main())
+      return new CommandLine(command)
           .setOut(out)
           .setErr(err)
           .setCaseInsensitiveEnumValuesAllowed(true)
@@ -53,7 +86,7 @@ public final class Main {
   private static int explain(Exception error, CommandLine command, ParseResult parsed)
       throws Exception {
     command.getOut().flush();
-    if (error instanceof UserError) {
+    if (error instanceof UserError || error instanceof InvalidSettingException) {
       command.getErr().println("icewake: " + error.getMessage());
     } else if (error instanceof IOException || error instanceof UncheckedIOException) {
       command.getErr().println("icewake: " + error);

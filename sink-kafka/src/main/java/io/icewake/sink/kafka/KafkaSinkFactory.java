@@ -11,10 +11,10 @@ import java.util.Map;
 
 /** The sink type {@code kafka}. Loading this class loads nothing of Kafka's. */
 public final class KafkaSinkFactory implements SinkFactory {
-  static final Setting<String> SERVERS =
+  public static final Setting<String> SERVERS =
       Setting.text("bootstrap.servers", null, "The brokers, as `HOST:PORT,HOST:PORT`. Required.");
 
-  static final Setting<String> TOPIC =
+  public static final Setting<String> TOPIC =
       Setting.text("topic", "icewake", "The topic of whole records, keyed by stream.");
 
   static final Setting<String> AUDIT_TOPIC =

@@ -1,0 +1,94 @@
+package io.icewake.console.command;
+
+import static java.util.stream.Collectors.joining;
+
+import io.icewake.console.output.Text;
+import io.icewake.console.question.Graph;
+import io.icewake.console.question.Graph.Edge;
+import io.icewake.console.question.Graph.Node;
+import java.io.PrintWriter;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A graph in the languages of Mermaid and Graphviz. Names are labels only, and are escaped. */
+final class Diagrams {
+  /** A node's identity, and its label. */
+  record Name(String table, @Nullable String column) {
+    static Name of(Node node) {
+      return new Name(node.table(), node.column());
+    }
+
+    static Name source(Edge edge) {
+      return new Name(edge.source(), edge.sourceColumn());
+    }
+
+    static Name target(Edge edge) {
+      return new Name(edge.target(), edge.targetColumn());
+    }
+
+    String label() {
+      return Text.line(column == null ? table : table + "." + column);
+    }
+  }
+
+  private Diagrams() {}
+
+  static void mermaid(Graph graph, PrintWriter out) {
+    Map<Name, String> ids = ids(graph);
+    out.println("flowchart LR");
+    for (Node node : graph.nodes()) {
+      String label =
+          Name.of(node)
+              .label()
+              .codePoints()
+              .mapToObj(
+                  c ->
+                      c < 128 && !Character.isLetterOrDigit(c) && " ._-".indexOf(c) < 0
+                          ? "#" + c + ";"
+                          : Character.toString(c))
+              .collect(joining());
+      out.println("  " + ids.get(Name.of(node)) + "[\"" + label + "\"]");
+    }
+    for (Edge edge : graph.edges()) {
+      out.println(
+          "  %s %s|%s| %s"
+              .formatted(
+                  ids.get(Name.source(edge)),
+                  edge.certain() ? "-->" : "-.->",
+                  how(edge),
+                  ids.get(Name.target(edge))));
+    }
+  }
+
+  static void dot(Graph graph, PrintWriter out) {
+    Map<Name, String> ids = ids(graph);
+    out.println("digraph lineage {\n  rankdir=LR;\n  node [shape=box, style=rounded];");
+    for (Node node : graph.nodes()) {
+      String label =
+          Name.of(node).label().replace("\\", "\\\\").replace("\"", "\\\"").replace("&", "&amp;");
+      out.println("  " + ids.get(Name.of(node)) + " [label=\"" + label + "\"];");
+    }
+    for (Edge edge : graph.edges()) {
+      out.println(
+          "  %s -> %s [label=\"%s\"%s];"
+              .formatted(
+                  ids.get(Name.source(edge)),
+                  ids.get(Name.target(edge)),
+                  how(edge),
+                  edge.certain() ? "" : ", style=dashed"));
+    }
+    out.println("}");
+  }
+
+  static String how(Edge edge) {
+    return String.join(", ", edge.how()).toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
+  private static Map<Name, String> ids(Graph graph) {
+    Map<Name, String> ids = new HashMap<>();
+    graph.nodes().forEach(node -> ids.put(Name.of(node), "n" + ids.size()));
+    return ids;
+  }
+}

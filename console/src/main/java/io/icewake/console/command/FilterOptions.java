@@ -1,0 +1,68 @@
+package io.icewake.console.command;
+
+import io.icewake.console.question.Audit;
+import io.icewake.console.question.Times;
+import io.icewake.model.Operation;
+import io.icewake.model.Status;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** Which statements {@code audit} and {@code tail} show. */
+final class FilterOptions {
+  @Option(names = "--user", paramLabel = "USER", description = "Run by this user.")
+  private @Nullable String user;
+
+  @Option(
+      names = "--table",
+      paramLabel = "TABLE",
+      description = "Reading or writing this table, under any of its names.")
+  private @Nullable String table;
+
+  @Option(
+      names = "--column",
+      paramLabel = "COLUMN",
+      description = "Reading or writing this column.")
+  private @Nullable String column;
+
+  @Option(
+      names = "--operation",
+      paramLabel = "OPERATION",
+      split = ",",
+      description = "Such as QUERY, MERGE or DROP_TABLE.")
+  private List<Operation> operations = new ArrayList<>();
+
+  @Option(
+      names = "--status",
+      paramLabel = "STATUS",
+      split = ",",
+      description = "${COMPLETION-CANDIDATES}.")
+  private List<Status> statuses = new ArrayList<>();
+
+  @Option(
+      names = "--tag",
+      paramLabel = "KEY[=VALUE]",
+      mapFallbackValue = "",
+      description = "With this tag.")
+  private Map<String, String> tags = new LinkedHashMap<>();
+
+  @Option(
+      names = "--since",
+      paramLabel = "TIME",
+      description = "Begun from then on: " + Times.HELP + ".")
+  private @Nullable String since;
+
+  @Option(
+      names = "--until",
+      paramLabel = "TIME",
+      description = "Begun before this time, or by the end of this date.")
+  private @Nullable String until;
+
+  Audit.Filter filter() {
+    return new Audit.Filter(
+        user, table, column, operations, statuses, tags, Times.start(since), Times.end(until));
+  }
+}

@@ -1,0 +1,30 @@
+package io.icewake.console.command;
+
+import io.icewake.console.output.Grid;
+import java.io.PrintWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Titled tables, of which longer answers consist. */
+final class Sections {
+  private Sections() {}
+
+  static void print(
+      PrintWriter out, String title, Class<? extends Record> type, List<? extends Record> rows) {
+    print(out, title, rows.isEmpty() ? null : Grid.of(type, rows));
+  }
+
+  static void print(PrintWriter out, String title, @Nullable Grid grid) {
+    out.println();
+    out.println(title);
+    rows(out, grid, "  ", "none");
+  }
+
+  static void rows(PrintWriter out, @Nullable Grid grid, String indent, String none) {
+    if (grid == null) {
+      out.println(indent + none);
+    } else {
+      grid.print(out, indent);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package io.icewake.console.command;
+
+import io.icewake.console.index.Index;
+import io.icewake.console.output.Text;
+import io.icewake.console.question.Audit.Entry;
+import io.icewake.console.question.SnapshotStory;
+import io.icewake.console.question.SnapshotStory.Built;
+import io.icewake.console.question.SnapshotStory.Origin;
+import io.icewake.console.question.Tables;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "snapshot",
+    description = "Show who made and read a snapshot, and every snapshot built on it.")
+public final class SnapshotCommand extends IndexCommand {
+  @Parameters(paramLabel = "ID", description = "An Iceberg snapshot's id.")
+  private String id = "";
+
+  @Mixin private FormatOption format = new FormatOption();
+
+  @Override
+  protected int run(Index index) throws SQLException, IOException {
+    SnapshotStory story =
+        index.ask(database -> SnapshotStory.of(database, Tables.load(database), id));
+    format.print(out(), story, Built.class, story.builtOn(), () -> print(story));
+    return 0;
+  }
+
+  private void print(SnapshotStory story) {
+    out().println("Snapshot " + story.snapshotId() + " of " + Text.line(story.table()));
+    Entry maker = story.madeBy();
+    Sections.print(out(), "Made by", maker == null ? null : Entries.grid(List.of(maker)));
+    Sections.print(out(), "Made from", Origin.class, story.madeFrom());
+    int shown = story.readBy().size();
+    String readers =
+        story.reads() > shown ? " (the latest " + shown + " of " + story.reads() + ")" : "";
+    Sections.print(out(), "Read by" + readers, shown == 0 ? null : Entries.grid(story.readBy()));
+    Sections.print(
+        out(),
+        "Built on it: after a bad load, redo these in this order",
+        Built.class,
+        story.builtOn());
+    out().println("\nIts rows, or rows made from them, may still be in");
+    story.stillIn().forEach(table -> out().println("  " + Text.line(table)));
+    if (story.stillIn().isEmpty()) {
+      out().println("  no table");
+    }
+  }
+}

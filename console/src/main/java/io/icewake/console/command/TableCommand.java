@@ -1,0 +1,102 @@
+package io.icewake.console.command;
+
+import io.icewake.console.index.Index;
+import io.icewake.console.output.Text;
+import io.icewake.console.question.Profile;
+import io.icewake.console.question.Schemas.Column;
+import io.icewake.console.question.Schemas.Version;
+import io.icewake.console.question.Tables;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "table",
+    description = "Show a table's schema, history, refs, size, freshness, writers and readers.")
+public final class TableCommand extends IndexCommand {
+  private record Earlier(Instant firstSeen, Instant lastSeen, List<String> columns) {}
+
+  @Parameters(paramLabel = "TABLE", description = "Its name, or the end of it.")
+  private String name = "";
+
+  @Mixin private FormatOption format = new FormatOption();
+
+  @Override
+  protected int run(Index index) throws SQLException, IOException {
+    Profile profile =
+        index.ask(
+            database -> {
+              Tables tables = Tables.load(database);
+              return Profile.of(database, tables, tables.named(name), Instant.now());
+            });
+    List<Column> columns =
+        profile.schemas().isEmpty() ? List.of() : profile.schemas().get(0).columns();
+    format.print(out(), profile, Column.class, columns, () -> print(profile, columns));
+    return 0;
+  }
+
+  private void print(Profile profile, List<Column> columns) {
+    Map<String, Object> state = profile.state();
+    out()
+        .println(
+            Text.line(profile.table().name()) + (profile.table().dropped() ? " (dropped)" : ""));
+    fact("Type", profile.table().type().name().toLowerCase(Locale.ROOT));
+    fact("Also named", profile.otherNames());
+    fact("UUID", profile.uuid());
+    fact("Location", profile.location());
+    fact("Partitioned by", state.get("partitionSpec"));
+    fact("Sorted by", state.get("sortOrder"));
+    if (state.get("totalRows") instanceof Number rows
+        && state.get("totalFiles") instanceof Number files
+        && state.get("totalBytes") instanceof Number bytes) {
+      fact(
+          "Size",
+          List.of(
+              Text.count(rows.longValue(), "row"),
+              Text.count(files.longValue(), "file"),
+              Text.bytes(bytes.longValue())));
+    }
+    fact("Last write", age(profile.table().lastWrite()));
+    fact("Last read", age(profile.table().lastRead()));
+    Sections.print(out(), "Schema", Column.class, columns);
+    if (profile.schemas().size() > 1) {
+      Sections.print(
+          out(),
+          "Earlier schemas",
+          Earlier.class,
+          profile.schemas().stream().skip(1).map(TableCommand::earlier).toList());
+    }
+    Sections.print(out(), "Changes", Profile.Change.class, profile.changes());
+    Sections.print(out(), "Branches and tags", Profile.Ref.class, profile.refs());
+    Sections.print(out(), "Latest snapshots", Profile.Commit.class, profile.commits());
+    Sections.print(out(), "Writers", Profile.User.class, profile.writers());
+    Sections.print(out(), "Readers", Profile.User.class, profile.readers());
+  }
+
+  private void fact(String label, @Nullable Object value) {
+    if (!Text.line(value).isEmpty()) {
+      out().println("  %-15s %s".formatted(label, Text.line(value)));
+    }
+  }
+
+  private static Earlier earlier(Version version) {
+    return new Earlier(
+        version.firstSeen(),
+        version.lastSeen(),
+        version.columns().stream().map(column -> column.name() + " " + column.type()).toList());
+  }
+
+  private static String age(@Nullable Instant time) {
+    return time == null
+        ? "never"
+        : Text.line(time) + ", " + Text.span(Duration.between(time, Instant.now())) + " ago";
+  }
+}

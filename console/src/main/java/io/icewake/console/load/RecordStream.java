@@ -1,0 +1,186 @@
+package io.icewake.console.load;
+
+import io.icewake.console.load.Slice.Span;
+import io.icewake.delivery.read.RecordSource;
+import io.icewake.delivery.read.RecordSource.Position;
+import io.icewake.delivery.read.StoredRecord;
+import io.icewake.model.Application;
+import io.icewake.model.Kind;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
+import org.apache.spark.sql.connector.read.streaming.Offset;
+import org.apache.spark.sql.connector.read.streaming.ReadLimit;
+import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
+import org.apache.spark.util.SerializableConfiguration;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts what is new into batches, and these into slices for the executors. */
+final class RecordStream implements MicroBatchStream, SupportsTriggerAvailableNow {
+  private static final int SLICES_PER_CORE = 8;
+
+  private final RecordSource source;
+  private final Slice.Readers readers;
+  private final boolean topic;
+
+  /** In bytes of files, or in messages. */
+  private final long sliceSize;
+
+  private final long batchSize;
+  private @Nullable Map<String, Long> available;
+  private @Nullable Map<String, Long> onlyOwn;
+
+  RecordStream(String from, Map<String, String> options) {
+    SparkContext spark = SparkSession.active().sparkContext();
+    topic = from.strip().toLowerCase(Locale.ROOT).startsWith("kafka:");
+    sliceSize = topic ? 10_000 : 32 << 20;
+    batchSize = sliceSize * SLICES_PER_CORE * spark.defaultParallelism();
+    readers =
+        new Slice.Readers(
+            from,
+            new HashMap<>(options),
+            new SerializableConfiguration(spark.hadoopConfiguration()),
+            topic);
+    try {
+      source = readers.open();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public Offset initialOffset() {
+    return new Ends(Map.of());
+  }
+
+  @Override
+  public Offset deserializeOffset(String json) {
+    return Ends.parse(json);
+  }
+
+  @Override
+  public void prepareForTriggerAvailableNow() {
+    available = ends();
+  }
+
+  @Override
+  public Offset latestOffset() {
+    throw new UnsupportedOperationException("Spark calls the variant with a start");
+  }
+
+  @Override
+  public Offset latestOffset(Offset start, ReadLimit limit) {
+    Ends reached = (Ends) start;
+    Map<String, Long> ends = available == null ? ends() : available;
+    Map<String, Long> next = new HashMap<>(reached.byPart);
+    next.keySet().retainAll(ends.keySet());
+    List<Span> spans = spans(reached, ends);
+    if (ends.equals(onlyOwn) || areOwn(spans)) {
+      onlyOwn = ends;
+      return start;
+    }
+    long size = 0;
+    for (int i = 0; i < spans.size() && size < batchSize; i++) {
+      next.put(spans.get(i).part(), spans.get(i).end());
+      size += spans.get(i).size();
+    }
+    return new Ends(next);
+  }
+
+  @Override
+  public InputPartition[] planInputPartitions(Offset start, Offset end) {
+    List<Slice> slices = new ArrayList<>();
+    long size = sliceSize;
+    for (Span span : spans((Ends) start, ((Ends) end).byPart)) {
+      if (size + span.size() > sliceSize) {
+        slices.add(new Slice(new ArrayList<>()));
+        size = 0;
+      }
+      slices.get(slices.size() - 1).spans().add(span);
+      size += span.size();
+    }
+    return slices.toArray(InputPartition[]::new);
+  }
+
+  /** A partition can be cut at any offset, and a file nowhere. */
+  private List<Span> spans(Ends start, Map<String, Long> ends) {
+    List<Span> spans = new ArrayList<>();
+    ends.forEach(
+        (part, end) -> {
+          long step = topic ? sliceSize : end;
+          for (long from = start.start(part, end); from < end; from += step) {
+            spans.add(new Span(part, from, Math.min(end, from + step)));
+          }
+        });
+    return spans;
+  }
+
+  /**
+   * With the hook on, each batch makes records. If these alone could start a batch, the job would
+   * feed itself for ever; so they wait for the next record of another application.
+   */
+  private boolean areOwn(List<Span> spans) {
+    if (spans.stream().mapToLong(Span::size).sum() > sliceSize / 16) {
+      return false;
+    }
+    boolean[] own = {true};
+    RecordSource.Visitor visitor =
+        new RecordSource.Visitor() {
+          @Override
+          public void record(StoredRecord stored) {
+            Application application = stored.record().application();
+            own[0] &=
+                stored.record().kind() != Kind.STATEMENT
+                    || (application != null && LoadJob.NAME.equals(application.name()));
+          }
+
+          @Override
+          public void damaged(String part, long line, String reason) {
+            own[0] = false;
+          }
+        };
+    try {
+      for (int i = 0; i < spans.size() && own[0]; i++) {
+        Span span = spans.get(i);
+        source.read(span.part(), new Position(span.from(), 0), span.end(), visitor);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return own[0];
+  }
+
+  private Map<String, Long> ends() {
+    try {
+      return source.ends();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public PartitionReaderFactory createReaderFactory() {
+    return readers;
+  }
+
+  @Override
+  public void commit(Offset end) {}
+
+  @Override
+  public void stop() {
+    try {
+      source.close();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package io.icewake.console.spark;
+
+import io.icewake.console.UserError;
+import io.icewake.console.command.FormatOption;
+import io.icewake.console.command.IndexCommand;
+import io.icewake.console.index.Index;
+import io.icewake.console.output.Grid;
+import io.icewake.console.output.Text;
+import io.icewake.console.question.Reconciliation;
+import io.icewake.console.question.Reconciliation.Snapshot;
+import io.icewake.console.question.Table;
+import io.icewake.console.question.Tables;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "reconcile",
+    description =
+        "List the snapshots of the real table that no record accounts for. Exits with 3 if there are any.")
+public final class ReconcileCommand extends IndexCommand {
+  private static final int UNACCOUNTED = 3;
+
+  @Parameters(
+      paramLabel = "TABLE",
+      description = "An Iceberg table. Give its catalog's settings with --conf.")
+  private String typed = "";
+
+  @Mixin private FormatOption format = new FormatOption();
+
+  @Override
+  protected int run(Index index) throws SQLException, IOException {
+    Table known = index.ask(Tables::load).find(typed);
+    String name = known == null || !known.exists() ? typed : known.name();
+    // Others may use the index while Spark works.
+    index.release();
+    List<Snapshot> real;
+    try {
+      real = RealSnapshots.of(name, source.settings());
+    } catch (UserError e) {
+      if (known == null) {
+        err().println("icewake: " + e.getMessage());
+        index.ask(database -> Tables.load(database).named(typed));
+      }
+      throw e;
+    }
+    update(index);
+    Reconciliation result = index.ask(database -> Reconciliation.of(database, name, real));
+    format.print(out(), result, Snapshot.class, result.unaccounted(), () -> print(result));
+    return result.unaccounted().isEmpty() ? 0 : UNACCOUNTED;
+  }
+
+  private void print(Reconciliation result) {
+    String table = Text.line(result.table()) + " has " + Text.count(result.snapshots(), "snapshot");
+    if (result.unaccounted().isEmpty()) {
+      out().println(table + ", and records account for all.");
+    } else {
+      out().println(table + ". No record accounts for " + result.unaccounted().size() + ":");
+      Grid.of(Snapshot.class, result.unaccounted()).print(out(), "  ");
+    }
+  }
+}
