@@ -29,6 +29,7 @@
     <module>hook</module>
     <module>console</module>
     <module>end-to-end</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

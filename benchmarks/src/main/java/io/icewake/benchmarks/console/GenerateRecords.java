@@ -1,0 +1,182 @@
+package io.icewake.benchmarks.console;
+
+import static java.util.stream.Collectors.joining;
+
+import io.icewake.benchmarks.console.Warehouse.Table;
+import io.icewake.model.Api;
+import io.icewake.model.Application;
+import io.icewake.model.Change;
+import io.icewake.model.ChangeType;
+import io.icewake.model.Failure;
+import io.icewake.model.IcewakeRecord;
+import io.icewake.model.Influence;
+import io.icewake.model.Kind;
+import io.icewake.model.Operation;
+import io.icewake.model.Read;
+import io.icewake.model.RecordIds;
+import io.icewake.model.Role;
+import io.icewake.model.Status;
+import io.icewake.model.UserSource;
+import io.icewake.model.codec.JsonCodec;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
+/**
+ * Writes 60 days of records, up to now, with the fields that the hook fills: FOLDER RECORDS TABLES.
+ * Of the statements 55% are queries, 35% writes and 10% settings, with some failures and DDL.
+ */
+public final class GenerateRecords {
+  private static final Duration SPAN = Duration.ofDays(60);
+  private static final int PER_FILE = 2_500;
+
+  private final Random random = new Random(7);
+  private final Warehouse warehouse;
+
+  private GenerateRecords(int tables) {
+    warehouse = new Warehouse(tables, random);
+  }
+
+  public static void main(String[] args) throws IOException {
+    int records = Integer.parseInt(args[1]);
+    GenerateRecords generator = new GenerateRecords(Integer.parseInt(args[2]));
+    Instant first = Instant.now().minus(SPAN);
+    Duration step = SPAN.dividedBy(records);
+    for (int start = 0; start < records; start += PER_FILE) {
+      Instant opened = first.plus(step.multipliedBy(start));
+      String stream = RecordIds.next(opened);
+      Path folder = Path.of(args[0], "day=" + LocalDate.ofInstant(opened, ZoneOffset.UTC));
+      Path file = Files.createDirectories(folder).resolve(stream + ".jsonl");
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(file), 1 << 20)) {
+        for (int i = 0; i < Math.min(PER_FILE, records - start); i++) {
+          out.write(JsonCodec.encode(generator.next(opened.plus(step.multipliedBy(i)), stream, i)));
+          out.write('\n');
+        }
+      }
+    }
+  }
+
+  private IcewakeRecord next(Instant time, String stream, int sequence) {
+    IcewakeRecord.Builder record =
+        IcewakeRecord.builder()
+            .kind(Kind.STATEMENT)
+            .id(RecordIds.next(time))
+            .startTime(time)
+            .durationMillis(20L + random.nextInt(900))
+            .user("analyst" + random.nextInt(300))
+            .userSource(UserSource.THRIFT)
+            .application(
+                Application.builder()
+                    .id("application_" + stream.substring(0, 13))
+                    .name("warehouse")
+                    .owner("spark")
+                    .master("yarn")
+                    .deployMode("cluster")
+                    .sparkVersion("3.5.10")
+                    .build())
+            .session(stream)
+            .api(Api.SQL)
+            .status(Status.SUCCEEDED)
+            .fingerprint(hex(8))
+            .stream(stream)
+            .sequence(sequence)
+            .previousHash(hex(32))
+            .hash(hex(32));
+    LocalDate day = LocalDate.ofInstant(time, ZoneOffset.UTC);
+    int draw = random.nextInt(10_000);
+    if (draw < 5_500) {
+      query(record, day, draw);
+    } else if (draw < 9_000) {
+      load(record, day);
+    } else if (draw < 9_998) {
+      record.operation(Operation.SET).sql("SET spark.sql.shuffle.partitions = ?");
+    } else {
+      retype(record);
+    }
+    return record.build();
+  }
+
+  private void query(IcewakeRecord.Builder record, LocalDate day, int draw) {
+    Read read =
+        warehouse.read(
+            warehouse.popular(), day.minusDays(random.nextInt(3)), 1 + random.nextInt(6));
+    record
+        .operation(Operation.QUERY)
+        .sql(
+            "SELECT %s FROM %s WHERE day = ? AND id > ? LIMIT ?"
+                .formatted(String.join(", ", read.columns()), read.name()))
+        .reads(List.of(read))
+        .influences(List.of(influence(read, Role.FILTER)));
+    if (draw < 15) {
+      record
+          .status(Status.DENIED)
+          .error(Failure.builder().exception("AccessControlException").build());
+    } else if (draw < 200) {
+      record
+          .status(Status.FAILED)
+          .error(
+              Failure.builder().exception("SparkException").errorClass("DIVIDE_BY_ZERO").build());
+    }
+  }
+
+  private void load(IcewakeRecord.Builder record, LocalDate day) {
+    Table table = warehouse.any();
+    List<Read> reads =
+        table.sources.stream()
+            .map(source -> warehouse.read(source, day, table.schema.size()))
+            .toList();
+    record
+        .user(table.owner)
+        .tags(Map.of("workflow", "daily", "task", table.name, "bizdate", day.toString()))
+        .operation(Operation.INSERT)
+        .sql(
+            "INSERT INTO %s SELECT * FROM %s WHERE day = ?"
+                .formatted(
+                    table.name, reads.stream().map(Read::name).collect(joining(" NATURAL JOIN "))))
+        .reads(reads)
+        .influences(reads.stream().map(read -> influence(read, Role.JOIN)).toList())
+        .writes(List.of(warehouse.write(table, day)));
+  }
+
+  private void retype(IcewakeRecord.Builder record) {
+    Table table = warehouse.any();
+    record
+        .operation(Operation.ALTER_TABLE)
+        .sql("ALTER TABLE " + table.name + " ALTER COLUMN amount TYPE bigint")
+        .writes(List.of(warehouse.target(table).build()))
+        .changes(
+            List.of(
+                Change.builder()
+                    .type(ChangeType.COLUMN_RETYPED)
+                    .target(table.name)
+                    .subject("amount")
+                    .before("int")
+                    .after("bigint")
+                    .build()));
+  }
+
+  private static Influence influence(Read read, Role role) {
+    return Influence.builder()
+        .dataset(read.name())
+        .column("id")
+        .fieldId(1)
+        .roles(List.of(role))
+        .build();
+  }
+
+  private String hex(int length) {
+    byte[] bytes = new byte[length];
+    random.nextBytes(bytes);
+    return HexFormat.of().formatHex(bytes);
+  }
+}
