@@ -104,8 +104,8 @@ SELECT id FROM passing, lake.hs.t;
 -- status: FAILED
 -- operation: INSERT
 -- reads: lake.hs.t, lake.hs.u
--- writes: lake.hs.deep.files
-INSERT INTO lake.hs.deep.files SELECT id FROM spark_catalog.hs.kept, depot.hs.stored;
+-- writes: lake.hs.`odd-name`
+INSERT INTO lake.hs.`odd-name` SELECT id FROM spark_catalog.hs.kept, depot.hs.stored;
 
 -- case unknown_function_over_a_cte
 -- status: FAILED

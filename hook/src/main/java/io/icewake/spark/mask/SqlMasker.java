@@ -186,7 +186,7 @@ public final class SqlMasker {
 
     private void copy() {
       if (tokens.isLiteral()) {
-        append(keep ? Credentials.mask(tokens.text()) : MASK);
+        append(keep ? withoutCredentials() : MASK);
         fingerprint.literal();
         previous = MASK;
         valuesBegan = true;
@@ -198,7 +198,7 @@ public final class SqlMasker {
         hide();
         return;
       }
-      String word = type == TokenKind.QUOTED_NAME ? Credentials.mask(tokens.text()) : tokens.text();
+      String word = type == TokenKind.QUOTED_NAME ? withoutCredentials() : tokens.text();
       append(word);
       previous = word.toUpperCase(Locale.ROOT);
       fingerprint.word(
@@ -210,6 +210,13 @@ public final class SqlMasker {
                   || Credentials.isSecretName(previous));
     }
 
+    /** The closing quote is kept apart, or a masked value would take it along. */
+    private String withoutCredentials() {
+      String token = tokens.text();
+      int last = token.length() - 1;
+      return Credentials.mask(token.substring(0, last)) + token.charAt(last);
+    }
+
     private void hide() {
       append(MASK);
       fingerprint.literal();
@@ -217,7 +224,9 @@ public final class SqlMasker {
     }
 
     private void append(String piece) {
-      if (text.length() <= maxLength && !(text.isEmpty() && piece.isBlank())) {
+      boolean repeatsMask =
+          piece.equals(MASK) && !text.isEmpty() && text.charAt(text.length() - 1) == '?';
+      if (text.length() <= maxLength && !repeatsMask && !(text.isEmpty() && piece.isBlank())) {
         text.append(piece);
       }
     }

@@ -16,6 +16,16 @@ public record Address(String catalog, List<String> parts) {
     return Identifier.of(parent().parts.toArray(new String[0]), last());
   }
 
+  /** Iceberg gives a table that is loaded by path the parts of that path for a name. */
+  boolean isPath() {
+    for (String part : parts) {
+      if (part.contains("/")) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   String last() {
     return parts.isEmpty() ? "" : parts.get(parts.size() - 1);
   }

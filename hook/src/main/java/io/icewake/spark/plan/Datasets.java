@@ -85,7 +85,7 @@ public final class Datasets {
   }
 
   private DatasetRef of(IcebergTable table, @Nullable Address address) {
-    if (address == null || address.last().contains("/")) {
+    if (address == null || address.isPath()) {
       String location = names.path(table.location());
       return new DatasetRef(location, DatasetType.ICEBERG, location, null, table.columns(), table);
     }

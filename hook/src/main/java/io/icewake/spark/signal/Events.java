@@ -21,7 +21,7 @@ final class Events {
 
   /** Spark 4 also posts a start for what failed in analysis or planning. */
   static boolean isPlanned(SparkListenerSQLExecutionStart start) {
-    return start.sparkPlanInfo() != null && !"EMPTY".equals(start.sparkPlanInfo().nodeName());
+    return start.sparkPlanInfo() != null && !start.sparkPlanInfo().nodeName().isEmpty();
   }
 
   static long rootOf(SparkListenerSQLExecutionStart start) {

@@ -64,7 +64,8 @@ public final class Hook {
             application,
             context.hadoopConfiguration(),
             localDir,
-            Utils.getContextOrSparkClassLoader());
+            Utils.getContextOrSparkClassLoader(),
+            Applications.parentRun(conf));
     this.delivery = Delivery.start(settings, HookSettings.ALL, host);
     List<Omission> standing = List.of();
     if (whyQueued != null) {
@@ -114,7 +115,7 @@ public final class Hook {
     } catch (UnrecordableException refusal) {
       LOG.debug("The statement will be refused when it asks to be admitted", refusal);
     } catch (Throwable fault) {
-      faults.note(fault);
+      thread.noteFault(faults.note(fault));
     } finally {
       thread.inHook = false;
       metrics.captureNanos.inc(System.nanoTime() - start);

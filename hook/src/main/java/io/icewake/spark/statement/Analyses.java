@@ -197,7 +197,7 @@ public final class Analyses {
   /** A script's result is analyzed under the script's tracker; `show` copies a command's rows. */
   private static boolean isReturnedRows(QueryPlanningTracker tracker) {
     return tracker.phases().contains(QueryPlanningTracker.PARSING())
-        || CallSite.isIn("commandResultOptimized");
+        || CallSite.isIn("commandResultOptimized", "getRows", "isEmpty");
   }
 
   private void finishCall(

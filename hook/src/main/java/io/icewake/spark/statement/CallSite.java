@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 public record CallSite(@Nullable String text, boolean infersSchema) {
   public static final CallSite UNKNOWN = new CallSite(null, false);
 
+  /** More than lie between a DataFrame's method and the analyzer or optimizer. */
+  private static final int SPARK_FRAMES = 80;
+
   private static final List<String> NOT_USERS =
       List.of(
           "org.apache.spark.",
@@ -37,10 +40,21 @@ public record CallSite(@Nullable String text, boolean infersSchema) {
     return new CallSite(isLine ? Credentials.mask(given) : null, site.infersSchema);
   }
 
-  /** Whether a method of that name, or a closure in it, is among Spark's callers of the hook. */
-  static boolean isIn(String method) {
+  /** Whether one of these methods of Spark's, or a closure in it, has led to the hook. */
+  static boolean isIn(String... methods) {
     return StackWalker.getInstance()
-        .walk(frames -> frames.limit(40).anyMatch(frame -> frame.getMethodName().contains(method)));
+        .walk(frames -> frames.limit(SPARK_FRAMES).anyMatch(frame -> isOneOf(frame, methods)));
+  }
+
+  private static boolean isOneOf(StackFrame frame, String[] methods) {
+    if (frame.getClassName().startsWith("org.apache.spark.sql.")) {
+      for (String method : methods) {
+        if (frame.getMethodName().contains(method)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   private static CallSite firstOutsideSpark(Stream<StackFrame> stack) {

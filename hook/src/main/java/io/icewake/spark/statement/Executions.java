@@ -68,6 +68,9 @@ public final class Executions {
         statement, Part.SNAPSHOTS, () -> PhysicalWrites.start(statement, physical, where));
     if (where.isLive()) {
       statements.prepare(statement);
+    } else if (!statement.facts.outputs().isEmpty()
+        && !Operations.writesRows(statement.facts.operation())) {
+      statement.omissions.add(Part.METADATA, "the target could not be seen before the statement");
     }
   }
 

@@ -30,7 +30,7 @@ public final class Faults {
           "Icewake had a fault. The statement goes on; its record says what it lacks.",
           withoutData);
     }
-    return kind;
+    return "the hook had a fault: " + kind;
   }
 
   public long count() {

@@ -82,7 +82,7 @@ public final class Recorder {
     try {
       step.run();
     } catch (Throwable fault) {
-      statement.omissions.add(part, "the hook had a fault: " + faults.note(fault));
+      statement.omissions.add(part, faults.note(fault));
     }
   }
 

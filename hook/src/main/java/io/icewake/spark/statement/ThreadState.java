@@ -1,5 +1,6 @@
 package io.icewake.spark.statement;
 
+import io.icewake.model.Part;
 import io.icewake.spark.iceberg.CommitEvent;
 import io.icewake.spark.iceberg.Scan;
 import java.util.List;
@@ -32,6 +33,13 @@ public final class ThreadState {
 
   public boolean inAnalysis() {
     return analysis != null;
+  }
+
+  /** States a fault in the record of the statement that the thread is in, if it is in one. */
+  public void noteFault(String fault) {
+    if (statement != null) {
+      statement.omissions.add(Part.CAPTURE, fault);
+    }
   }
 
   /** Whether Spark is at work for a statement, so that what it parses or runs now is part of it. */

@@ -58,15 +58,18 @@ final class Scans {
 
   static Scan ofMicroBatch(Object stream, Object start, Object end) {
     LoadedTable table = LoadedTable.of(Members.get(stream, "table", Table.class));
-    long first = Members.get(start, "snapshotId", Long.class);
-    long last = Members.get(end, "snapshotId", Long.class);
-    Long from = first < 0 ? null : first;
-    // An offset is a position among a snapshot's files: at 0, that snapshot is yet to be read.
-    if (from != null && Members.get(start, "position", Long.class) == 0) {
-      Snapshot snapshot = table.metadata().snapshot(first);
-      from = snapshot == null ? null : snapshot.parentId();
+    return new Scan(
+        table.name(), table.uuid(), lastRead(table, end), lastRead(table, start), null, false);
+  }
+
+  /** An offset is a position among a snapshot's files: at 0, that snapshot is yet to be read. */
+  private static @Nullable Long lastRead(LoadedTable table, Object offset) {
+    Snapshot snapshot = table.metadata().snapshot(Members.get(offset, "snapshotId", Long.class));
+    if (snapshot == null) {
+      return null;
     }
-    return new Scan(table.name(), table.uuid(), last < 0 ? null : last, from, null, false);
+    boolean begun = Members.get(offset, "position", Long.class) > 0;
+    return begun ? Long.valueOf(snapshot.snapshotId()) : snapshot.parentId();
   }
 
   /** An open range ends at the snapshot that was current in planning; only an event tells which. */

@@ -1,0 +1,34 @@
+package io.icewake.spark.conformance;
+
+import io.icewake.spark.testing.TestSpark;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** Every case, with the extension listed after Iceberg's. */
+class ConformanceTest {
+  @RegisterExtension static final TestSpark SPARK = new TestSpark();
+
+  @TestFactory
+  Stream<DynamicTest> cases() {
+    return new Judge(SPARK, Set.of())
+        .tests(
+            "branches-time-travel",
+            "column-lineage",
+            "ddl",
+            "dml",
+            "failures",
+            "hard-columns",
+            "hard-statements",
+            "metadata-tables",
+            "other-sources",
+            "procedures",
+            "queries",
+            "row-level-cow",
+            "row-level-mor",
+            "secrets",
+            "views");
+  }
+}

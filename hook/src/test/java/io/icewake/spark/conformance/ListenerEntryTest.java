@@ -1,0 +1,22 @@
+package io.icewake.spark.conformance;
+
+import io.icewake.spark.testing.TestSpark;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+/** For platforms that fix the list of extensions. */
+class ListenerEntryTest {
+  @RegisterExtension
+  static final TestSpark SPARK =
+      new TestSpark()
+          .with("spark.sql.extensions", TestSpark.ICEBERG)
+          .with("spark.sql.queryExecutionListeners", "io.icewake.spark.IcewakeListener");
+
+  @TestFactory
+  Stream<DynamicTest> cases() {
+    return new Judge(SPARK, Set.of()).tests("ddl", "failures", "procedures", "views");
+  }
+}
