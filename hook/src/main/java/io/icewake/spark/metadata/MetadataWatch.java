@@ -60,7 +60,12 @@ public final class MetadataWatch {
         && facts.operation() == Operation.ALTER_TABLE
         && target.dataset().iceberg() != null) {
       after = loader.of(target.dataset(), held.reloaded());
-    } else if (address != null) {
+    }
+    // Without a catalog cache the statement alters a copy, and the table that we hold stays as it
+    // was.
+    boolean unchanged =
+        after != null && before != null && after.definition().equals(before.definition());
+    if (address != null && (after == null || unchanged)) {
       after = loader.load(target, address);
     }
     if (renamedFrom != null) {

@@ -1,5 +1,8 @@
 package io.icewake.spark.statement;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.icewake.model.Application;
 import io.icewake.model.ParentRun;
 import io.icewake.spark.mask.Credentials;
@@ -9,6 +12,7 @@ import java.util.Map;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.spark.SparkContext;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Describes the application, which is the same in all its records. */
 public final class Applications {
@@ -46,6 +50,10 @@ public final class Applications {
   }
 
   public static @Nullable ParentRun parentRun(Map<String, String> conf) {
+    ParentRun fromContext = contextRun(given(conf, OPENLINEAGE + "context"));
+    if (fromContext != null) {
+      return fromContext;
+    }
     String namespace = given(conf, OPENLINEAGE + "parentJobNamespace");
     String name = given(conf, OPENLINEAGE + "parentJobName");
     String runId = given(conf, OPENLINEAGE + "parentRunId");
@@ -59,6 +67,34 @@ public final class Applications {
         given(conf, OPENLINEAGE + "rootParentJobNamespace"),
         given(conf, OPENLINEAGE + "rootParentJobName"),
         given(conf, OPENLINEAGE + "rootParentRunId"));
+  }
+
+  /** Like OpenLineage Spark, falls back to the single keys if the JSON names no parent. */
+  private static @Nullable ParentRun contextRun(@Nullable String json) {
+    if (json == null) {
+      return null;
+    }
+    JsonNode parent;
+    try {
+      parent = new ObjectMapper().readTree(json).path("parent");
+    } catch (IOException malformed) {
+      parent = MissingNode.getInstance();
+    }
+    String namespace = parent.at("/job/namespace").textValue();
+    String name = parent.at("/job/name").textValue();
+    String runId = parent.at("/run/runId").textValue();
+    if (namespace == null || name == null || runId == null) {
+      LoggerFactory.getLogger(Applications.class)
+          .warn("Ignoring {}context: it is no JSON with parent.job and parent.run", OPENLINEAGE);
+      return null;
+    }
+    return new ParentRun(
+        namespace,
+        name,
+        runId,
+        parent.at("/root/job/namespace").textValue(),
+        parent.at("/root/job/name").textValue(),
+        parent.at("/root/run/runId").textValue());
   }
 
   private static @Nullable String realUser() {
