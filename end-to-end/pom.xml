@@ -13,12 +13,32 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.icewake</groupId>
       <artifactId>icewake-sink-file</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-sink-openlineage</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-test-servers</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
@@ -85,6 +105,10 @@
           <systemPropertyVariables>
             <icewake.version>${project.version}</icewake.version>
             <driver.jvm.options>${test.jvm.options}</driver.jvm.options>
+            <iceberg.version>${iceberg.version}</iceberg.version>
+            <openlineage.version>${openlineage.version}</openlineage.version>
+            <maven.home>${maven.home}</maven.home>
+            <maven.repository>${settings.localRepository}</maven.repository>
           </systemPropertyVariables>
         </configuration>
         <!-- After packaging, since these tests need the jars. -->
@@ -97,4 +121,14 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the tests tagged slow; see docs/environments.md. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>
