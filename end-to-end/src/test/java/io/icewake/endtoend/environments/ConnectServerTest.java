@@ -1,0 +1,53 @@
+package io.icewake.endtoend.environments;
+
+import io.icewake.endtoend.cluster.Artifacts;
+import io.icewake.endtoend.cluster.Child;
+import io.icewake.endtoend.cluster.Programs;
+import io.icewake.endtoend.cluster.Spark;
+import io.icewake.endtoend.cluster.Submission;
+import io.icewake.model.UserSource;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Spark 4.1 brings a JDBC driver for Connect; on 3.5 the test speaks the protocol itself. */
+class ConnectServerTest extends SharedServerContract {
+  private static final String SERVER_3_5 = "org.apache.spark:spark-connect_2.12:3.5.4";
+
+  @Override
+  Child start(Spark spark, Submission submission, int port) throws IOException {
+    if (spark.installation() == null) {
+      submission.install(Artifacts.jar(SERVER_3_5));
+    }
+    return submission
+        .conf("spark.connect.grpc.binding.address", "127.0.0.1")
+        .conf("spark.connect.grpc.binding.port", port)
+        .submitClass("org.apache.spark.sql.connect.service.SparkConnectServer");
+  }
+
+  @Override
+  @SuppressWarnings("unchecked") // ConnectClient is a Consumer<String>.
+  Client connect(Spark spark, int port, String user) throws Exception {
+    List<Path> classPath = new ArrayList<>(spark.jars());
+    if (spark.installation() != null) {
+      classPath.addAll(0, Artifacts.jarsIn(spark.installation().resolve("jars/connect-repl")));
+      Class<?> driver =
+          load(classPath, "org.apache.spark.sql.connect.client.jdbc.SparkConnectDriver");
+      return jdbc(driver, "jdbc:sc://127.0.0.1:" + port + "/;user_id=" + user, user);
+    }
+    classPath.add(Artifacts.jar(SERVER_3_5));
+    classPath.add(Programs.jar(classPath, "ConnectClient"));
+    Object client =
+        load(classPath, "ConnectClient")
+            .getConstructor(int.class, String.class)
+            .newInstance(port, user);
+    return ((Consumer<String>) client)::accept;
+  }
+
+  @Override
+  UserSource userSource() {
+    return UserSource.CONNECT;
+  }
+}
