@@ -38,7 +38,7 @@ final class ClientConfig {
 
   private static final Pattern SUPPORTED =
       Pattern.compile(
-          "namespace|appName|applicationRunId|(parent|rootParent)(JobNamespace|JobName|RunId)"
+          "namespace|appName|context|applicationRunId|(parent|rootParent)(JobNamespace|JobName|RunId)"
               + "|dataset\\.(removePath\\.pattern|disabledTrimmers|namespaceResolvers\\..+)"
               + "|transport\\.(transports\\.[^.]+\\.)*(type|url|endpoint|timeoutInMillis"
               + "|compression|topicName|messageKey|location|continueOnFailure|withThreadPool"
