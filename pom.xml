@@ -28,6 +28,7 @@
     <module>hook/bundle</module>
     <module>hook</module>
     <module>console</module>
+    <module>examples/custom-sink</module>
     <module>distribution</module>
     <module>end-to-end</module>
     <module>benchmarks</module>

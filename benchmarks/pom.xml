@@ -21,5 +21,26 @@
       <artifactId>icewake-lineage-model</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-sink-file</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-sink-kafka</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-test-servers</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 </project>

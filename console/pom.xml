@@ -67,6 +67,40 @@
       <classifier>nolib</classifier>
     </dependency>
 
+    <!-- For `replay`. -->
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-sink-openlineage</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <!-- For compressed topics. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-17</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.11.2</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <version>1.1.10.7</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-delivery</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <type>test-jar</type>
+    </dependency>
+
     <!-- To compile against. The launcher puts a whole Spark on the class path. -->
     <dependency>
       <groupId>org.apache.spark</groupId>

@@ -49,7 +49,39 @@
       <version>3.5.10</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-kafka-0-10_2.12</artifactId>
+      <version>3.5.10</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-sink-kafka</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-test-servers</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-delivery</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <type>test-jar</type>
+    </dependency>
     <!-- So that the jars are built first. -->
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-custom-sink</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <type>pom</type>
+    </dependency>
     <dependency>
       <groupId>io.icewake</groupId>
       <artifactId>icewake-spark-3.5_2.12</artifactId>

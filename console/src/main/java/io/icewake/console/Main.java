@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.icewake.console.command.AuditCommand;
 import io.icewake.console.command.LineageCommand;
+import io.icewake.console.command.ReplayCommand;
 import io.icewake.console.command.ReportCommand;
 import io.icewake.console.command.SnapshotCommand;
 import io.icewake.console.command.TableCommand;
 import io.icewake.console.command.TailCommand;
+import io.icewake.console.command.VerifyCommand;
 import io.icewake.console.dashboard.UiCommand;
 import io.icewake.console.load.LoadCommand;
 import io.icewake.console.spark.ReconcileCommand;
@@ -44,6 +46,8 @@ import picocli.CommandLine.ScopeType;
       SnapshotCommand.class,
       ReportCommand.class,
       ReconcileCommand.class,
+      VerifyCommand.class,
+      ReplayCommand.class,
       LoadCommand.class,
       HelpCommand.class,
     })

@@ -2,6 +2,7 @@ package io.icewake.delivery;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.security.PrivilegedAction;
 import java.security.PrivilegedExceptionAction;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +36,18 @@ final class ApplicationUser {
   }
 
   <T> T call(Action<T> action) throws IOException, InterruptedException {
-    return (proxy == null ? UserGroupInformation.getLoginUser() : proxy).doAs(action);
+    return current().doAs(action);
+  }
+
+  <T> T callUnchecked(PrivilegedAction<T> action) {
+    try {
+      return current().doAs(action);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private UserGroupInformation current() throws IOException {
+    return proxy == null ? UserGroupInformation.getLoginUser() : proxy;
   }
 }

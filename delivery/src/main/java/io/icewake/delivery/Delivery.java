@@ -5,6 +5,7 @@ import io.icewake.model.IcewakeRecord;
 import io.icewake.model.RecordIds;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.security.PrivilegedAction;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -59,17 +60,24 @@ public final class Delivery implements AutoCloseable {
     for (String warning : SettingsCheck.checkValues(settings, hookSettings, specs).warnings()) {
       LOG.warn(warning);
     }
-    return new Delivery(settings, specs, host);
+    ApplicationUser user = ApplicationUser.ownedBy(host.application().owner());
+    // As that user, whose home is the default place of the spool and of files.
+    return user.callUnchecked(
+        new PrivilegedAction<Delivery>() {
+          @Override
+          public Delivery run() {
+            return new Delivery(settings, specs, host, user);
+          }
+        });
   }
 
-  private Delivery(Settings settings, List<SinkSpec> specs, Host host) {
+  private Delivery(Settings settings, List<SinkSpec> specs, Host host, ApplicationUser user) {
     this.host = host;
     Path journalDir = Environment.journalDir(settings, host.localDir());
     folder = new StreamFolder(journalDir, RecordIds.next(Instant.now()));
     environment = Environment.of(settings, host.hadoopConf(), journalDir, folder.path);
     flushTimeout = settings.get(DeliverySettings.FLUSH_TIMEOUT);
     List<ConfiguredSink> sinks = ConfiguredSink.all(specs, environment);
-    ApplicationUser user = ApplicationUser.ownedBy(host.application().owner());
 
     List<Cursor> cursors = newCursors(sinks);
     journal = Journal.open(folder, cursors, environment.options(), host);

@@ -141,6 +141,7 @@ public final class KafkaClients {
         && !all.containsKey(JAAS)) {
       all.putAll(loginFromJaasFile());
     }
+    letTheJobRegisterFirst(all.getOrDefault(JAAS, ""));
     Map<String, Object> properties = new HashMap<>();
     all.forEach(
         (key, value) ->
@@ -151,6 +152,21 @@ public final class KafkaClients {
     // Unique, or it would clash in JMX with the job's own first client.
     properties.putIfAbsent("client.id", "icewake-" + UUID.randomUUID());
     return properties;
+  }
+
+  /**
+   * A login module registers its SASL mechanism with the JVM, and only the first copy gets to. If
+   * the job has a Kafka client of its own, that must be its copy: it may not work with this one.
+   */
+  private static void letTheJobRegisterFirst(String login) {
+    String module = login.strip().split("\\s", 2)[0];
+    try {
+      if (module.startsWith(WRITTEN_PACKAGE)) {
+        Class.forName(module, true, Thread.currentThread().getContextClassLoader());
+      }
+    } catch (ClassNotFoundException | LinkageError e) {
+      // The job has no Kafka client.
+    }
   }
 
   /** The JVM's {@code KafkaClient} entry, whose module's name needs translating like any other. */

@@ -9,6 +9,7 @@ import io.icewake.model.codec.JsonCodec;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +89,12 @@ final class RecordTopic implements RecordSource {
           throw new TimeoutException("nothing came from offset " + next + " of " + part);
         }
       }
-      return new Position(Math.max(from.offset(), end), 0);
+      // Retention may have deleted far more than was asked for.
+      long first =
+          consumer.position(partition) > end && from.offset() < end
+              ? Collections.min(consumer.beginningOffsets(List.of(partition)).values())
+              : from.offset();
+      return new Position(Math.max(first, end), 0);
     } catch (KafkaException e) {
       throw failure(uri, e);
     }

@@ -1,0 +1,188 @@
+package io.icewake.benchmarks.delivery;
+
+import io.icewake.delivery.Delivery;
+import io.icewake.delivery.Host;
+import io.icewake.delivery.Replay;
+import io.icewake.delivery.Settings;
+import io.icewake.model.IcewakeRecord;
+import io.icewake.testing.KafkaBroker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+
+/**
+ * Times delivery, without Spark. Arguments: an empty folder, then {@code file|kafka json|avro
+ * RECORDS} to drain a backlog, {@code latency}, or {@code publish}.
+ */
+public final class DeliveryBenchmark {
+  private final Path folder;
+  private final Map<String, String> settings = new HashMap<>();
+
+  private DeliveryBenchmark(Path folder) {
+    this.folder = folder;
+    set("journal.dir", folder.resolve("journal"));
+    set("spool.dir", folder.resolve("spool"));
+    set("spool.after", "1h");
+  }
+
+  public static void main(String[] args) throws Exception {
+    DeliveryBenchmark benchmark =
+        new DeliveryBenchmark(Files.createDirectories(Path.of(args[0]).toAbsolutePath()));
+    System.setProperty("broker.compilerLevel", "4");
+    switch (args[1]) {
+      case "file" -> benchmark.drainToFiles(args[2], Integer.parseInt(args[3]));
+      case "kafka" -> benchmark.drainToKafka(args[2], Integer.parseInt(args[3]));
+      case "latency" -> benchmark.latency();
+      case "publish" -> benchmark.publish();
+      default -> throw new IllegalArgumentException("file, kafka, latency or publish: " + args[1]);
+    }
+  }
+
+  private void set(String key, Object value) {
+    settings.put("spark.icewake." + key, value.toString());
+  }
+
+  private Delivery start() {
+    ClassLoader loader = getClass().getClassLoader();
+    Host host = new Host(Statements.APPLICATION, new Configuration(), folder, loader);
+    return Delivery.start(Settings.of(settings), List.of(), host);
+  }
+
+  private KafkaBroker startBroker() throws Exception {
+    KafkaBroker broker = KafkaBroker.start(folder.resolve("broker"));
+    set("sinks", "kafka");
+    set("sink.kafka.bootstrap.servers", broker.address());
+    return broker;
+  }
+
+  private void drainToFiles(String format, int count) throws IOException {
+    Path records = Files.createFile(folder.resolve("records"));
+    set("sink.file.path", records);
+    set("sink.file.format", format);
+    leaveBacklog(count);
+    Files.delete(records);
+    drain();
+  }
+
+  private void drainToKafka(String format, int count) throws Exception {
+    try (KafkaBroker broker = startBroker()) {
+      set("sink.kafka.format", format);
+      broker.stop();
+      leaveBacklog(count);
+      broker.restart();
+      drain();
+    }
+  }
+
+  /** The destination must be down. */
+  private void leaveBacklog(int count) {
+    set("flush.timeout", "0s");
+    try (Delivery delivery = start()) {
+      for (int i = 0; i < count; i++) {
+        delivery.publish(Statements.next());
+      }
+      delivery
+          .gauges()
+          .forEach((name, value) -> System.out.println(name + " " + value.getAsLong()));
+    }
+  }
+
+  private void drain() throws IOException {
+    long start = System.nanoTime();
+    Replay.Outcome outcome = new Replay(Settings.of(settings)).run(Duration.ofMinutes(1)).get(0);
+    double seconds = (System.nanoTime() - start) / 1e9;
+    System.out.printf(
+        "%s%n%.1f s, %.0f records a second, heap limit %d MB%n",
+        outcome, seconds, outcome.delivered() / seconds, Runtime.getRuntime().maxMemory() >> 20);
+  }
+
+  /** From the call of publish until a consumer has the record, at 50 statements a second. */
+  private void latency() throws Exception {
+    int count = 1500;
+    AtomicLongArray sent = new AtomicLongArray(count);
+    long[] nanos = new long[count];
+    try (KafkaBroker broker = startBroker();
+        Delivery delivery = start();
+        KafkaConsumer<byte[], byte[]> consumer =
+            new KafkaConsumer<>(
+                Map.of("bootstrap.servers", broker.address(), "auto.offset.reset", "earliest"),
+                new ByteArrayDeserializer(),
+                new ByteArrayDeserializer())) {
+      consumer.assign(List.of(new TopicPartition("icewake", 0)));
+      while (consumer.poll(Duration.ofSeconds(1)).isEmpty()) {
+        System.out.println("waiting for the opening record");
+      }
+      CompletableFuture<Void> driver =
+          CompletableFuture.runAsync(
+              () -> {
+                for (int i = 0; i < count; i++) {
+                  sent.set(i, System.nanoTime());
+                  delivery.publish(Statements.next());
+                  LockSupport.parkNanos(20_000_000);
+                }
+              });
+      for (int received = 0; received < count; ) {
+        for (ConsumerRecord<byte[], byte[]> message : consumer.poll(Duration.ofSeconds(1))) {
+          nanos[received++] = System.nanoTime() - sent.get((int) message.offset() - 1);
+        }
+      }
+      driver.join();
+    }
+    print("to a consumer", nanos);
+  }
+
+  /**
+   * The time in the caller's thread: cold, then warm, then from 32 threads at 100 a second each.
+   */
+  private void publish() {
+    set("sink.file.path", folder.resolve("records"));
+    try (Delivery delivery = start()) {
+      print("first 300", timed(delivery, 300, 10_000_000));
+      print("next 200,000", timed(delivery, 200_000, 0));
+      List<CompletableFuture<long[]>> threads =
+          IntStream.range(0, 32)
+              .mapToObj(
+                  any ->
+                      CompletableFuture.supplyAsync(
+                          () -> timed(delivery, 1000, 10_000_000),
+                          task -> new Thread(task).start()))
+              .toList();
+      print(
+          "32 threads",
+          threads.stream().flatMapToLong(thread -> Arrays.stream(thread.join())).toArray());
+    }
+  }
+
+  private static long[] timed(Delivery delivery, int count, long pauseNanos) {
+    long[] nanos = new long[count];
+    for (int i = 0; i < count; i++) {
+      IcewakeRecord record = Statements.next();
+      long start = System.nanoTime();
+      delivery.publish(record);
+      nanos[i] = System.nanoTime() - start;
+      LockSupport.parkNanos(pauseNanos);
+    }
+    return nanos;
+  }
+
+  private static void print(String what, long[] nanos) {
+    Arrays.sort(nanos);
+    System.out.printf(
+        "%s: median %.3f ms, p99 %.3f ms%n",
+        what, nanos[nanos.length / 2] / 1e6, nanos[nanos.length * 99 / 100] / 1e6);
+  }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package io.icewake.benchmarks.delivery;
+
+import org.jspecify.annotations.NullMarked;

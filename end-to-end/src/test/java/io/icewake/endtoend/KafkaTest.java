@@ -1,0 +1,164 @@
+package io.icewake.endtoend;
+
+import static io.icewake.delivery.TestDriver.await;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.icewake.delivery.TestDriver.Contents;
+import io.icewake.testing.KafkaBroker;
+import java.io.File;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The Kafka sink in the shaded jar, with a real broker. */
+class KafkaTest {
+  private static KafkaBroker broker;
+
+  @TempDir Path folder;
+
+  @BeforeAll
+  static void startBroker(@TempDir Path brokerFolder) throws Exception {
+    broker = KafkaBroker.start(brokerFolder);
+  }
+
+  @BeforeEach
+  void ensureBroker() throws Exception {
+    broker.restart();
+  }
+
+  @AfterAll
+  static void stopBroker() {
+    broker.close();
+  }
+
+  private static Contents topic(String name) throws IOException {
+    try {
+      return Trail.read("kafka://" + broker.address() + "/" + name);
+    } catch (FileNotFoundException notYet) {
+      return new Contents();
+    }
+  }
+
+  private static void addSink(
+      Driver.Builder builder, String name, String address, Map<String, String> producer) {
+    String prefix = "spark.icewake.sink." + name;
+    builder.conf(prefix + ".type", "kafka").conf(prefix + ".topic", name);
+    builder.conf(prefix + ".bootstrap.servers", address);
+    producer.forEach((key, value) -> builder.conf(prefix + ".producer." + key, value));
+  }
+
+  @Test
+  void nothingIsMissingAfterOutagesMidRunAndAtExit() throws Exception {
+    Driver.Builder builder =
+        Driver.on(Line.SPARK_4_0, folder).conf("spark.icewake.sinks", "outage");
+    addSink(builder, "outage", broker.address(), Map.of());
+    List<String> snapshots;
+    try (Driver driver = builder.start()) {
+      driver.sql("CREATE TABLE lake.db.t USING iceberg AS SELECT 0 AS id");
+      await("the first record", () -> !topic("outage").statementIds().isEmpty());
+      broker.stop();
+      insert(driver, 5);
+      broker.restart();
+      await("the backlog", () -> Trail.snapshotIds(topic("outage")).size() == 6);
+      broker.stop();
+      insert(driver, 5);
+      snapshots =
+          Trail.values(
+              driver.sql("SELECT snapshot_id FROM lake.db.t.snapshots ORDER BY committed_at"));
+      long start = System.nanoTime();
+      assertThat(driver.stop()).isZero();
+      // The flush limit of 10 s, and as much again for Spark and the JVM to end.
+      assertThat(Duration.ofNanos(System.nanoTime() - start)).isLessThan(Duration.ofSeconds(20));
+      assertThat(driver.log()).contains("records that sink outage lacks");
+    }
+    // The driver's disk goes with it.
+    Files.move(folder.resolve("journal"), folder.resolve("lost"));
+    broker.restart();
+    assertThat(Trail.replay(folder))
+        .singleElement()
+        .matches(outcome -> outcome.problems().isEmpty());
+    Contents contents = topic("outage");
+    assertThat(Trail.snapshotIds(contents)).hasSize(11).isEqualTo(snapshots);
+    assertThat(contents.findings()).isEmpty();
+  }
+
+  private static void insert(Driver driver, int times) throws IOException {
+    for (int i = 0; i < times; i++) {
+      driver.sql("INSERT INTO lake.db.t VALUES (1)");
+    }
+  }
+
+  @Test
+  void saslOverTlsWorksWithKafkasOwnClassNamesAndLogsNoSecret() throws Exception {
+    Map<String, String> scram = new HashMap<>(broker.secureSettings("SCRAM-SHA-256"));
+    scram.put("compression.type", "zstd");
+    scram.put("metric.reporters", "org.apache.kafka.common.metrics.JmxReporter");
+    Map<String, String> fromFile = new HashMap<>(broker.secureSettings("PLAIN"));
+    String login = "KafkaClient { " + fromFile.remove("sasl.jaas.config") + " };";
+    Path jaasFile = Files.writeString(folder.resolve("jaas.conf"), login);
+
+    Driver.Builder builder =
+        Driver.on(Line.SPARK_4_1, folder)
+            .conf("spark.log.level", "DEBUG")
+            .conf("java.security.auth.login.config", jaasFile.toString())
+            .conf("spark.icewake.sinks", "plain,scram,jaas")
+            .conf("spark.icewake.sink.scram.format", "avro");
+    addSink(builder, "plain", broker.secureAddress(), broker.secureSettings("PLAIN"));
+    addSink(builder, "scram", broker.secureAddress(), scram);
+    addSink(builder, "jaas", broker.secureAddress(), fromFile);
+    try (Driver driver = builder.conf("spark.icewake.flush.timeout", "3min").start()) {
+      driver.sql("SELECT 1");
+      assertThat(driver.stop()).isZero();
+      assertThat(driver.log()).contains("ProducerConfig").doesNotContain(KafkaBroker.PASSWORD);
+    }
+    for (String name : List.of("plain", "scram", "jaas")) {
+      assertThat(topic(name).records).hasSize(3).isEqualTo(topic("plain").records);
+      assertThat(topic(name).findings()).isEmpty();
+    }
+  }
+
+  @Test
+  void sparksOwnKafkaConnectorWorksBesideIt() throws Exception {
+    List<Path> connector =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+            .map(Path::of)
+            .filter(
+                jar ->
+                    jar.getFileName()
+                        .toString()
+                        .matches("(spark-.*-kafka-0-10|kafka-clients|commons-pool2).*"))
+            .toList();
+    Map<String, String> secure = broker.secureSettings("SCRAM-SHA-256");
+    Driver.Builder builder =
+        Driver.on(Line.SPARK_3_5, folder).withJars(connector).conf("spark.icewake.sinks", "beside");
+    addSink(builder, "beside", broker.secureAddress(), secure);
+    String options =
+        secure.entrySet().stream()
+            .map(option -> "`kafka." + option.getKey() + "` '" + option.getValue() + "'")
+            .collect(Collectors.joining(", "));
+    try (Driver driver = builder.conf("spark.icewake.flush.timeout", "3min").start()) {
+      driver.sql(
+          "CREATE TEMPORARY VIEW own USING kafka OPTIONS (subscribe 'beside', `kafka.bootstrap.servers` '%s', %s)"
+              .formatted(broker.secureAddress(), options));
+      await("the first record", () -> !topic("beside").statementIds().isEmpty());
+      assertThat(driver.sql("SELECT CAST(value AS STRING) FROM own")).contains("\"kind\":\"OPEN\"");
+      assertThat(driver.stop()).isZero();
+    }
+    Contents contents = topic("beside");
+    assertThat(contents.statementIds()).hasSize(2);
+    assertThat(contents.findings()).isEmpty();
+    assertThat(contents.records.toString()).doesNotContain(KafkaBroker.PASSWORD);
+  }
+}
