@@ -1,5 +1,11 @@
 package io.icewake.delivery;
 
+import java.util.Map;
+import java.util.HashMap;
+import java.util.HexFormat;
+import java.io.InputStream;
+import org.apache.avro.Schema;
+
 import io.icewake.model.IcewakeRecord;
 import io.icewake.model.SchemaVersion;
 import io.icewake.model.codec.AvroCodec;
@@ -66,16 +72,10 @@ public final class AvroFormat implements Format {
 
   /** Decodes messages, on one thread. */
   public static final class Reader {
-    private final DatumReader<IcewakeRecord> records = AvroCodec.datumReader();
-
-    public Reader() {
-      records.setSchema(AvroCodec.schema());
-    }
+    private final Map<Long, DatumReader<IcewakeRecord>> readers = new HashMap<>();
 
     public IcewakeRecord decode(byte[] message) throws IOException {
-      if (!Arrays.equals(message, 0, HEADER_LENGTH, HEADER, 0, HEADER_LENGTH)) {
-        throw new IOException("an Avro message whose schema this release does not know");
-      }
+      DatumReader<IcewakeRecord> records = readerFor(ByteBuffer.wrap(message).order(ByteOrder.LITTLE_ENDIAN).getLong(2));
       var decoder =
           DecoderFactory.get()
               .binaryDecoder(message, HEADER_LENGTH, message.length - HEADER_LENGTH, null);
@@ -83,7 +83,18 @@ public final class AvroFormat implements Format {
       if (!decoder.isEnd()) {
         throw new IOException("bytes follow the Avro record");
       }
-      return record;
-    }
+      return record; }
+
+/** A message names its schema only, so the jar keeps every one that has been released. */
+private DatumReader<IcewakeRecord> readerFor(long fingerprint) throws IOException {
+DatumReader<IcewakeRecord> reader = readers.get(fingerprint);
+if (reader == null) {
+String name = HexFormat.of().toHexDigits(fingerprint);
+String resource = fingerprint == SchemaVersion.FINGERPRINT ? "/io/icewake/model/record.avsc" : "schemas/" + name + ".avsc";
+try (InputStream schema = AvroFormat.class.getResourceAsStream(resource)) {
+if (schema == null) { throw new IOException("an Avro message with the schema " + name + ", which this release does not know"); }
+reader = AvroCodec.datumReader(); reader.setSchema(new Schema.Parser().parse(schema)); }
+readers.put(fingerprint, reader); }
+return reader; }
   }
 }

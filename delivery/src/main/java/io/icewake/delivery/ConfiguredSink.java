@@ -1,5 +1,8 @@
 package io.icewake.delivery;
 
+import java.lang.reflect.UndeclaredThrowableException;
+import java.util.concurrent.ExecutionException;
+
 import io.icewake.delivery.storage.Folder;
 import io.icewake.delivery.storage.LocalFolder;
 import io.icewake.model.IcewakeRecord;
@@ -97,7 +100,8 @@ final class ConfiguredSink implements SinkContext {
 
   /** The failure and its causes on one line, without the values of secret settings. */
   String describe(Throwable failure) {
-    StringBuilder text = new StringBuilder(failure.toString());
+    while ((failure instanceof UndeclaredThrowableException || failure instanceof ExecutionException) && failure.getCause() != null) { failure = failure.getCause(); }
+StringBuilder text = new StringBuilder(failure.toString());
     Throwable cause = failure.getCause();
     for (int depth = 0; cause != null && depth < 8; depth++, cause = cause.getCause()) {
       if (text.indexOf(cause.toString()) < 0) {

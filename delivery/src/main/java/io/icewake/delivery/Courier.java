@@ -85,7 +85,9 @@ final class Courier {
     cancelled = true;
   }
 
-  /** Of the last record delivered. */
+  boolean isCancelled() { return cancelled; }
+
+/** Of the last record delivered. */
   long lastSequence() {
     return lastSequence;
   }

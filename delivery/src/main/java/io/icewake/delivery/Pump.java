@@ -51,7 +51,8 @@ final class Pump extends Worker implements LongSupplier {
         busySince = System.nanoTime();
         cursor.moveTo(courier.deliver(journal.segments, cursor.offset()));
         busySince = NEVER;
-        trim();
+// Once cancelled, the cursor is no longer saved, and recovery starts from the saved one.
+if (!courier.isCancelled()) { trim(); }
       }
     } catch (CancellationException e) {
       busySince = NEVER;

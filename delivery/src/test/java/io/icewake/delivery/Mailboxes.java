@@ -30,12 +30,14 @@ public final class Mailboxes implements SinkFactory {
       };
 
   static final class Mailbox {
-    final String address = UUID.randomUUID().toString();
+    final String address;
     final List<Entry> entries = new CopyOnWriteArrayList<>();
     volatile Behaviour behaviour = WORKS;
     volatile Predicate<Entry> refuses = entry -> false;
 
-    Mailbox() {
+    Mailbox() { this(UUID.randomUUID().toString()); }
+
+Mailbox(String address) { this.address = address;
       ALL.put(address, this);
     }
 

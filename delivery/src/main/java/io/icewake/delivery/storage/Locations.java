@@ -1,5 +1,7 @@
 package io.icewake.delivery.storage;
 
+import java.io.File;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -50,7 +52,7 @@ public final class Locations {
             ? System.getProperty(inHome ? "user.home" : "user.dir")
             : remoteHome(conf);
     // A user whom the system does not know has "?" for a home.
-    return path.makeQualified(fileSystem, new Path(base.startsWith("/") ? base : "/"));
+    return path.makeQualified(fileSystem, new Path(base.startsWith("/") || new File(base).isAbsolute() ? base : "/"));
   }
 
   public static boolean isLocal(Path location) {
@@ -58,7 +60,7 @@ public final class Locations {
   }
 
   public static java.nio.file.Path localPath(Path location) {
-    return java.nio.file.Path.of(location.toUri().getPath());
+    return new File(location.toUri().getPath()).toPath();
   }
 
   /** Resolves a path or {@code file:} URI on this machine, whatever the default file system is. */

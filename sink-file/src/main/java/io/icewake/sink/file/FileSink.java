@@ -1,5 +1,7 @@
 package io.icewake.sink.file;
 
+import io.icewake.delivery.storage.OwnerOnly;
+
 import io.icewake.delivery.Entry;
 import io.icewake.delivery.Sink;
 import io.icewake.delivery.SinkContext;
@@ -94,8 +96,8 @@ final class FileSink implements Sink {
           ("day=" + day + "/" + stream + "-")
               + ("0".repeat(Math.max(0, 12 - sequence.length())) + sequence)
               + ("-" + random + layout.extension());
-      this.file =
-          folder instanceof LocalFolder local
+      // Windows cannot rename a file that is open.
+this.file = folder instanceof LocalFolder local && OwnerOnly.SUPPORTED
               ? new GrowingFile(local, name, context.scratchDir())
               : folder.create(name);
     }
