@@ -63,12 +63,6 @@
     </dependency>
     <dependency>
       <groupId>io.icewake</groupId>
-      <artifactId>icewake-test-servers</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>io.icewake</groupId>
       <artifactId>icewake-delivery</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

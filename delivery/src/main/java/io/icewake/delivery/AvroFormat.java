@@ -1,21 +1,20 @@
 package io.icewake.delivery;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.HexFormat;
-import java.io.InputStream;
-import org.apache.avro.Schema;
-
 import io.icewake.model.IcewakeRecord;
 import io.icewake.model.SchemaVersion;
 import io.icewake.model.codec.AvroCodec;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
+import org.apache.avro.Schema;
 import org.apache.avro.io.BinaryEncoder;
 import org.apache.avro.io.DatumReader;
 import org.apache.avro.io.DecoderFactory;
@@ -75,7 +74,8 @@ public final class AvroFormat implements Format {
     private final Map<Long, DatumReader<IcewakeRecord>> readers = new HashMap<>();
 
     public IcewakeRecord decode(byte[] message) throws IOException {
-      DatumReader<IcewakeRecord> records = readerFor(ByteBuffer.wrap(message).order(ByteOrder.LITTLE_ENDIAN).getLong(2));
+      DatumReader<IcewakeRecord> records =
+          readerFor(ByteBuffer.wrap(message).order(ByteOrder.LITTLE_ENDIAN).getLong(2));
       var decoder =
           DecoderFactory.get()
               .binaryDecoder(message, HEADER_LENGTH, message.length - HEADER_LENGTH, null);
@@ -83,18 +83,29 @@ public final class AvroFormat implements Format {
       if (!decoder.isEnd()) {
         throw new IOException("bytes follow the Avro record");
       }
-      return record; }
+      return record;
+    }
 
-/** A message names its schema only, so the jar keeps every one that has been released. */
-private DatumReader<IcewakeRecord> readerFor(long fingerprint) throws IOException {
-DatumReader<IcewakeRecord> reader = readers.get(fingerprint);
-if (reader == null) {
-String name = HexFormat.of().toHexDigits(fingerprint);
-String resource = fingerprint == SchemaVersion.FINGERPRINT ? "/io/icewake/model/record.avsc" : "schemas/" + name + ".avsc";
-try (InputStream schema = AvroFormat.class.getResourceAsStream(resource)) {
-if (schema == null) { throw new IOException("an Avro message with the schema " + name + ", which this release does not know"); }
-reader = AvroCodec.datumReader(); reader.setSchema(new Schema.Parser().parse(schema)); }
-readers.put(fingerprint, reader); }
-return reader; }
+    /** A message names its schema only, so the jar keeps every one that has been released. */
+    private DatumReader<IcewakeRecord> readerFor(long fingerprint) throws IOException {
+      DatumReader<IcewakeRecord> reader = readers.get(fingerprint);
+      if (reader == null) {
+        String name = HexFormat.of().toHexDigits(fingerprint);
+        String resource =
+            fingerprint == SchemaVersion.FINGERPRINT
+                ? "/io/icewake/model/record.avsc"
+                : "schemas/" + name + ".avsc";
+        try (InputStream schema = AvroFormat.class.getResourceAsStream(resource)) {
+          if (schema == null) {
+            throw new IOException(
+                "an Avro message with the schema " + name + ", which this release does not know");
+          }
+          reader = AvroCodec.datumReader();
+          reader.setSchema(new Schema.Parser().parse(schema));
+        }
+        readers.put(fingerprint, reader);
+      }
+      return reader;
+    }
   }
 }

@@ -1,13 +1,11 @@
 package io.icewake.delivery;
 
-import java.lang.reflect.UndeclaredThrowableException;
-import java.util.concurrent.ExecutionException;
-
 import io.icewake.delivery.storage.Folder;
 import io.icewake.delivery.storage.LocalFolder;
 import io.icewake.model.IcewakeRecord;
 import io.icewake.model.WholeRecord;
 import java.io.IOException;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -16,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
 import org.slf4j.Logger;
@@ -100,8 +99,12 @@ final class ConfiguredSink implements SinkContext {
 
   /** The failure and its causes on one line, without the values of secret settings. */
   String describe(Throwable failure) {
-    while ((failure instanceof UndeclaredThrowableException || failure instanceof ExecutionException) && failure.getCause() != null) { failure = failure.getCause(); }
-StringBuilder text = new StringBuilder(failure.toString());
+    while ((failure instanceof UndeclaredThrowableException
+            || failure instanceof ExecutionException)
+        && failure.getCause() != null) {
+      failure = failure.getCause();
+    }
+    StringBuilder text = new StringBuilder(failure.toString());
     Throwable cause = failure.getCause();
     for (int depth = 0; cause != null && depth < 8; depth++, cause = cause.getCause()) {
       if (text.indexOf(cause.toString()) < 0) {

@@ -85,9 +85,11 @@ final class Courier {
     cancelled = true;
   }
 
-  boolean isCancelled() { return cancelled; }
+  boolean isCancelled() {
+    return cancelled;
+  }
 
-/** Of the last record delivered. */
+  /** Of the last record delivered. */
   long lastSequence() {
     return lastSequence;
   }

@@ -51,8 +51,10 @@ final class Pump extends Worker implements LongSupplier {
         busySince = System.nanoTime();
         cursor.moveTo(courier.deliver(journal.segments, cursor.offset()));
         busySince = NEVER;
-// Once cancelled, the cursor is no longer saved, and recovery starts from the saved one.
-if (!courier.isCancelled()) { trim(); }
+        // Once cancelled, the cursor is no longer saved, and recovery starts from the saved one.
+        if (!courier.isCancelled()) {
+          trim();
+        }
       }
     } catch (CancellationException e) {
       busySince = NEVER;

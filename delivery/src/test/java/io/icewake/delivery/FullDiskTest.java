@@ -28,8 +28,17 @@ class FullDiskTest extends MailboxFixture {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     Process child =
         new ProcessBuilder(
-                "bash", "-c", "ulimit -f 4; exec \"$@\"", "-", java, "-XX:-UsePerfData", "-cp",
-                System.getProperty("java.class.path"), getClass().getName(), folder.toString(), mailbox.address)
+                "bash",
+                "-c",
+                "ulimit -f 4; exec \"$@\"",
+                "-",
+                java,
+                "-XX:-UsePerfData",
+                "-cp",
+                System.getProperty("java.class.path"),
+                getClass().getName(),
+                folder.toString(),
+                mailbox.address)
             .redirectErrorStream(true)
             .start();
     String output = new String(child.getInputStream().readAllBytes(), UTF_8);

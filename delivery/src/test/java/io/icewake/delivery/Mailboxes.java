@@ -35,9 +35,12 @@ public final class Mailboxes implements SinkFactory {
     volatile Behaviour behaviour = WORKS;
     volatile Predicate<Entry> refuses = entry -> false;
 
-    Mailbox() { this(UUID.randomUUID().toString()); }
+    Mailbox() {
+      this(UUID.randomUUID().toString());
+    }
 
-Mailbox(String address) { this.address = address;
+    Mailbox(String address) {
+      this.address = address;
       ALL.put(address, this);
     }
 

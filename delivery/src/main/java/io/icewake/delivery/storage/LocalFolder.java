@@ -92,7 +92,8 @@ public final class LocalFolder implements Folder {
 
       @Override
       public void commit() throws IOException {
-        out.getFD().sync(); out.close();
+        out.getFD().sync();
+        out.close();
         Files.move(hidden, target, StandardCopyOption.ATOMIC_MOVE);
       }
 

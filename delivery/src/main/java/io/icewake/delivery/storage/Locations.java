@@ -1,7 +1,6 @@
 package io.icewake.delivery.storage;
 
 import java.io.File;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
@@ -52,7 +51,8 @@ public final class Locations {
             ? System.getProperty(inHome ? "user.home" : "user.dir")
             : remoteHome(conf);
     // A user whom the system does not know has "?" for a home.
-    return path.makeQualified(fileSystem, new Path(base.startsWith("/") || new File(base).isAbsolute() ? base : "/"));
+    return path.makeQualified(
+        fileSystem, new Path(base.startsWith("/") || new File(base).isAbsolute() ? base : "/"));
   }
 
   public static boolean isLocal(Path location) {

@@ -11,7 +11,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 /** Creates local files and folders that no other user can open, not even for a moment. */
 public final class OwnerOnly {
   /** Whether the file system is a Unix one. */
-public static final boolean SUPPORTED =
+  public static final boolean SUPPORTED =
       FileSystems.getDefault().supportedFileAttributeViews().contains("unix");
 
   private OwnerOnly() {}

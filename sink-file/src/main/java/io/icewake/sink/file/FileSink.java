@@ -1,12 +1,11 @@
 package io.icewake.sink.file;
 
-import io.icewake.delivery.storage.OwnerOnly;
-
 import io.icewake.delivery.Entry;
 import io.icewake.delivery.Sink;
 import io.icewake.delivery.SinkContext;
 import io.icewake.delivery.storage.Folder;
 import io.icewake.delivery.storage.LocalFolder;
+import io.icewake.delivery.storage.OwnerOnly;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.List;
@@ -97,7 +96,8 @@ final class FileSink implements Sink {
               + ("0".repeat(Math.max(0, 12 - sequence.length())) + sequence)
               + ("-" + random + layout.extension());
       // Windows cannot rename a file that is open.
-this.file = folder instanceof LocalFolder local && OwnerOnly.SUPPORTED
+      this.file =
+          folder instanceof LocalFolder local && OwnerOnly.SUPPORTED
               ? new GrowingFile(local, name, context.scratchDir())
               : folder.create(name);
     }

@@ -262,11 +262,15 @@ class FileSinkTest {
     }
   }
 
-  @Test void filesOfVersionOneStillVerify() throws IOException {
-Contents contents = Contents.of(RecordSource.open("src/test/resources/v1", Map.of(), null));
-assertThat(contents.statementIds()).containsExactly("s0", "s0"); assertThat(contents.findings()).isEmpty(); }
+  @Test
+  void filesOfVersionOneStillVerify() throws IOException {
+    Contents contents = Contents.of(RecordSource.open("src/test/resources/v1", Map.of(), null));
+    assertThat(contents.statementIds()).containsExactly("s0", "s0");
+    assertThat(contents.findings()).isEmpty();
+  }
 
-@Test void aPathWithCredentialsIsRefusedWithoutShowingThem() {
+  @Test
+  void aPathWithCredentialsIsRefusedWithoutShowingThem() {
     driver.set("sink.file.path", "s3a://AKIA:hunter2@bucket/records");
     assertThatThrownBy(driver::start)
         .isInstanceOf(InvalidSettingException.class)

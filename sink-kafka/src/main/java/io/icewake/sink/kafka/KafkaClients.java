@@ -67,11 +67,16 @@ public final class KafkaClients {
   /** Makes a producer from {@link #producerProperties}. */
   public static Producer<byte[], byte[]> producer(Map<String, Object> properties) {
     Producer<byte[], byte[]> producer = withOwnClasses(() -> new KafkaProducer<>(properties));
-// So that thread dumps and profiles show whose it is.
-Thread[] threads = new Thread[Thread.activeCount() + 16];
-for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
-if (threads[i].getName().equals(KafkaProducer.NETWORK_THREAD_PREFIX + " | " + properties.get("client.id"))) { threads[i].setName("icewake-kafka-network"); } }
-return producer;
+    // So that thread dumps and profiles show whose it is.
+    Thread[] threads = new Thread[Thread.activeCount() + 16];
+    for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
+      if (threads[i]
+          .getName()
+          .equals(KafkaProducer.NETWORK_THREAD_PREFIX + " | " + properties.get("client.id"))) {
+        threads[i].setName("icewake-kafka-network");
+      }
+    }
+    return producer;
   }
 
   static Consumer<byte[], byte[]> consumer(Map<String, String> settings) {

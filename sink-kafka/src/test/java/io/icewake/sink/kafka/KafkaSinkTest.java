@@ -194,7 +194,9 @@ class KafkaSinkTest {
       publish(delivery, 501, 1000);
       await("delivery", () -> gauge(delivery, "sink.kafka.lag") == 0);
       assertThat(gauge(delivery, "sink.kafka.deadLetters")).isEqualTo(1);
-assertThat(Thread.getAllStackTraces().keySet()).extracting(Thread::getName).contains("icewake-kafka-network");
+      assertThat(Thread.getAllStackTraces().keySet())
+          .extracting(Thread::getName)
+          .contains("icewake-kafka-network");
     }
     Contents contents = Contents.of(source(topic));
     assertThat(contents.statementIds().stream().distinct()).isEqualTo(ids(0, 1000));
