@@ -32,6 +32,7 @@
     <module>distribution</module>
     <module>end-to-end</module>
     <module>benchmarks</module>
+    <module>benchmarks/hook</module>
   </modules>
 
   <properties>
@@ -43,6 +44,7 @@
     <avro.version>1.12.2</avro.version>
     <jackson.version>2.21.9</jackson.version>
     <kafka.version>3.9.1</kafka.version>
+    <jmh.version>1.37</jmh.version>
     <iceberg.version>1.12.0</iceberg.version>
     <openlineage.version>1.53.0</openlineage.version>
     <!-- The oldest that a supported Spark brings, so that nothing newer is used by accident. -->

@@ -58,6 +58,9 @@ public interface IcebergTable {
   /** For a table that is staged to replace another, that other one. */
   @Nullable IcebergTable replaced();
 
+  /** Whether its first metadata was written at or after this time. */
+  boolean isCreatedSince(long millis);
+
   /** Whether nothing but one commit, or none, lies between the earlier metadata and this. */
   boolean directlyFollows(IcebergTable earlier);
 }

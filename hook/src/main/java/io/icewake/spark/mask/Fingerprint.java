@@ -2,11 +2,11 @@ package io.icewake.spark.mask;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HexFormat;
+import org.apache.spark.sql.catalyst.expressions.XXH64;
+import org.apache.spark.unsafe.Platform;
 
 /**
  * Hashes a statement's shape. Signs, NULLs and the length of a list of literals or rows are no part
@@ -20,12 +20,9 @@ public final class Fingerprint {
   private boolean afterSign;
 
   public static String of(String shape) {
-    try {
-      byte[] hash = MessageDigest.getInstance("SHA-256").digest(shape.getBytes(UTF_8));
-      return HexFormat.of().formatHex(hash, 0, 8);
-    } catch (NoSuchAlgorithmException e) {
-      throw new IllegalStateException(e);
-    }
+    byte[] bytes = shape.getBytes(UTF_8);
+    return HexFormat.of()
+        .toHexDigits(XXH64.hashUnsafeBytes(bytes, Platform.BYTE_ARRAY_OFFSET, bytes.length, 0));
   }
 
   void literal() {

@@ -5,6 +5,7 @@ import io.icewake.spark.iceberg.IcebergTable;
 import io.icewake.spark.plan.Address;
 import io.icewake.spark.plan.DatasetRef;
 import io.icewake.spark.plan.Datasets;
+import io.icewake.spark.plan.Names;
 import io.icewake.spark.plan.Target;
 import io.icewake.spark.support.Scalas;
 import java.util.ArrayList;
@@ -73,7 +74,7 @@ public final class Loader {
         return new Loaded(dataset, define(view.schema(), view.properties(), null));
       }
     } catch (NoSuchViewException absent) {
-      if (!address.catalog().equals("spark_catalog")) {
+      if (!address.catalog().equals(Names.SESSION_CATALOG)) {
         return null;
       }
     }

@@ -1,5 +1,6 @@
 package io.icewake.spark.metadata;
 
+import io.icewake.model.Catalog;
 import io.icewake.model.Change;
 import io.icewake.model.ChangeType;
 import io.icewake.model.Operation;
@@ -8,21 +9,27 @@ import io.icewake.spark.iceberg.IcebergTable;
 import io.icewake.spark.plan.Address;
 import io.icewake.spark.plan.DatasetRef;
 import io.icewake.spark.plan.Datasets;
+import io.icewake.spark.plan.Names;
 import io.icewake.spark.plan.PlanFacts;
 import io.icewake.spark.plan.ProcedureCall;
 import io.icewake.spark.plan.Target;
 import io.icewake.spark.support.Omissions;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Looks at the target of a DDL statement or a CALL before and after it runs. */
 public final class MetadataWatch {
+  /** The Iceberg catalogs that leave it to the driver to write a table's metadata. */
+  private static final Set<String> CLIENT_SIDE = Set.of("hadoop", "hive", "jdbc", "glue", "nessie");
+
   private final Target target;
   private final PlanFacts facts;
   private final Datasets datasets;
   private final Loader loader;
   private final @Nullable Loaded before;
+  private final long startMillis = System.currentTimeMillis();
   private @Nullable Loaded after;
 
   public MetadataWatch(Target target, PlanFacts facts, Datasets datasets) {
@@ -35,7 +42,7 @@ public final class MetadataWatch {
     if (held != null) {
       before = loader.of(target.dataset(), held);
     } else {
-      before = address == null ? null : loader.load(target, address);
+      before = address == null || showsItsAge() ? null : loader.load(target, address);
     }
   }
 
@@ -76,9 +83,20 @@ public final class MetadataWatch {
       omissions.add(Part.METADATA, "the target was gone when the statement ended");
       return List.of();
     } else if (before == null) {
-      return List.of(Changes.life(target, "CREATED"));
+      IcebergTable table = after.dataset().iceberg();
+      boolean existed = showsItsAge() && table != null && !table.isCreatedSince(startMillis);
+      return existed ? List.of() : List.of(Changes.life(target, "CREATED"));
     }
     return compare(before, after, omissions);
+  }
+
+  /** Where this driver's clock dates a new table, CREATE TABLE needs no look beforehand. */
+  private boolean showsItsAge() {
+    Catalog catalog = target.dataset().catalog();
+    return facts.operation() == Operation.CREATE_TABLE
+        && catalog != null
+        && !catalog.name().equals(Names.SESSION_CATALOG)
+        && CLIENT_SIDE.contains(String.valueOf(catalog.type()));
   }
 
   private List<Change> compare(Loaded was, Loaded now, Omissions omissions) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Completes names and paths as a session would, from its settings alone. */
 public final class Names {
-  static final String SESSION_CATALOG = "spark_catalog";
+  public static final String SESSION_CATALOG = "spark_catalog";
   private static final String CATALOG_KEY = "spark.sql.catalog.";
   private static final Map<SparkSession, Map<String, Catalog>> CATALOGS = Weak.map();
 

@@ -30,7 +30,8 @@ final class EventTap extends AsyncEventQueue {
     EventTap tap = new EventTap(hook, bus);
     // The bus throws away a queue that has no listener.
     tap.addListener(new SparkListener() {});
-    ((List<AsyncEventQueue>) Members.get(bus, PrivateFields.QUEUES, List.class)).add(tap);
+    // First, or the listeners that an event wakes would take the core while the hook works.
+    ((List<AsyncEventQueue>) Members.get(bus, PrivateFields.QUEUES, List.class)).add(0, tap);
   }
 
   @Override

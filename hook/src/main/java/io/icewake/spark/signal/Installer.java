@@ -75,7 +75,9 @@ public final class Installer {
   /** An analysis that the wrapper did not see: a session's first, or any in queued mode. */
   private static BoxedUnit checked(SparkSession session, LogicalPlan plan) {
     Hook hook = Hook.running();
-    if (hook != null && !ThreadState.current().inAnalysis()) {
+    if (hook != null
+        && !ThreadState.current().inAnalysis()
+        && !(session.sessionState().analyzer() instanceof RecordingAnalyzer)) {
       hook.guard(
           () -> {
             SessionWrapper.wrap(hook, session);

@@ -45,7 +45,7 @@ public final class Analyses {
 
   public void begin(SparkSession session, LogicalPlan plan) {
     ThreadState thread = ThreadState.current();
-    thread.analysis = new Analysis(plan, statements.submissions.of(plan), thread.analysis);
+    thread.analysis = new Analysis(plan, statements.submissions.takeParsed(plan), thread.analysis);
     statements.callers.noteIdentity(session);
   }
 
@@ -55,7 +55,9 @@ public final class Analyses {
     if (analysis == null) {
       return;
     }
-    analyzed.put(tracker, new WeakReference<>(result));
+    if (!session.sharedState().cacheManager().isEmpty()) {
+      analyzed.put(tracker, new WeakReference<>(result));
+    }
     Statement open = ThreadState.current().statement;
     if (analysis.call != null) {
       finishCall(analysis.call, analysis, result, null);
@@ -91,7 +93,7 @@ public final class Analyses {
         && !statements.optimizations.isPlanningABatch()) {
       Statement statement = statements.create(session, statements.here);
       statement.nanos = analysis.nanosSoFar();
-      statements.setSource(statement, null, plan, statements.here);
+      statements.setSource(statement, analysis.sql(), plan, statements.here);
       readFailed(statement, plan, error, analysis);
       statements.finish(statement, error);
     }
@@ -103,7 +105,7 @@ public final class Analyses {
     Analysis analysis = thread.analysis;
     if (analysis != null && !thread.insideStatement()) {
       Statement statement = statements.create(session, statements.here);
-      statements.setSource(statement, null, analysis.plan, statements.here);
+      statements.setSource(statement, analysis.sql(), analysis.plan, statements.here);
       statements.read(statement, call, Operation.CALL);
       analysis.call = statement;
       statements.enter(statement);
@@ -155,9 +157,13 @@ public final class Analyses {
         statement, plan, operation, new PlanContext(statements.rddOrigins, views, loaded));
   }
 
-  @Nullable LogicalPlan analyzedUnder(QueryPlanningTracker tracker) {
-    WeakReference<LogicalPlan> plan = analyzed.get(tracker);
-    return plan == null ? null : plan.get();
+  /**
+   * The optimizer is given a copy of a plan in which caches hide their tables. This undoes that.
+   */
+  LogicalPlan withoutCaches(LogicalPlan copy, QueryPlanningTracker tracker) {
+    WeakReference<LogicalPlan> known = analyzed.get(tracker);
+    LogicalPlan plan = known == null ? null : known.get();
+    return plan != null ? plan : copy;
   }
 
   /** Null if the hook missed this analysis's beginning. */
@@ -172,11 +178,9 @@ public final class Analyses {
   }
 
   private void remember(SparkSession session, Analysis analysis, LogicalPlan result) {
-    String sql = analysis.parsed == null ? null : analysis.parsed.sql;
     boolean isMerge = Commands.unwrap(analysis.plan) instanceof MergeIntoTable;
-    Submission submission = new Submission(sql, isMerge, analysis.nanosSoFar());
+    Submission submission = new Submission(analysis.sql(), isMerge, analysis.nanosSoFar());
     submission.beforeSchemaMerge = targetOfAnySchema(session, result);
-    statements.submissions.put(analysis.plan, submission);
     statements.submissions.put(result, submission);
     for (LogicalPlan part : Commands.parts(result)) {
       if (part != result && part instanceof Command) {

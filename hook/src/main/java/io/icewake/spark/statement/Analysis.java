@@ -26,6 +26,10 @@ public final class Analysis {
     this.outer = outer;
   }
 
+  @Nullable String sql() {
+    return parsed == null ? null : parsed.sql;
+  }
+
   long nanosSoFar() {
     return System.nanoTime() - startNanos + (parsed == null ? 0 : parsed.takeNanos());
   }

@@ -127,7 +127,7 @@ public final class Executions {
     } else if (Echoes.isEcho(execution, statements.submissions.echoes)) {
       return null;
     }
-    Submission submission = statements.submissions.of(execution.logical());
+    Submission submission = statements.submissions.of(execution.analyzed());
     if (submission != null && submission.begun != null) {
       return submission.begun;
     }
@@ -161,7 +161,10 @@ public final class Executions {
   private static void adopt(Statement statement, Submission submission, int parts) {
     statement.nanos = submission.takeNanos();
     statement.partsLeft = parts;
-    submission.begun = parts > 1 ? statement : null;
+    if (parts > 1) {
+      submission.begun = statement;
+      statement.inParts = submission;
+    }
     for (Written written : statement.writes.list()) {
       written.beforeSchemaMerge = submission.beforeSchemaMerge;
     }
@@ -196,9 +199,8 @@ public final class Executions {
     if (--statement.partsLeft > 0 && end.error() == null) {
       return;
     }
-    Submission submission = statements.submissions.of(end.execution().logical());
-    if (submission != null) {
-      submission.begun = null;
+    if (statement.inParts != null) {
+      statement.inParts.begun = null;
     }
     if (end.name() != null && LAZY_ACTIONS.contains(end.name())) {
       statement.omissions.add(Part.OUTCOME, RUNS_LATER);

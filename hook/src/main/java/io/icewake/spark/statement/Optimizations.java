@@ -15,6 +15,7 @@ import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.connector.read.LocalScan;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2ScanRelation;
 
@@ -45,11 +46,11 @@ public final class Optimizations {
     ThreadState thread = ThreadState.current();
     List<Scan> planned = thread.plannedScans;
     thread.plannedScans = null;
-    if (planned != null && !planned.isEmpty()) {
+    if (planned != null && !planned.isEmpty() && plan.containsPattern(TreePattern.AGGREGATE())) {
       fileUnderLocalScans(session, optimized, planned);
     }
     Statement open = thread.statement;
-    boolean mayBeRdd = open == null ? statements.executionId() == null : open.takesRowsAsRdd;
+    boolean mayBeRdd = open == null ? !statements.inExecution() : open.takesRowsAsRdd;
     if (!mayBeRdd || thread.inAnalysis() || !CallSite.isIn("toRdd")) {
       return;
     } else if (open != null) {
@@ -67,8 +68,7 @@ public final class Optimizations {
       SparkSession session, LogicalPlan plan, QueryPlanningTracker tracker, Throwable error) {
     ThreadState thread = ThreadState.current();
     thread.plannedScans = null;
-    boolean isOwn =
-        thread.statement == null && !thread.inAnalysis() && statements.executionId() == null;
+    boolean isOwn = thread.statement == null && !thread.inAnalysis() && !statements.inExecution();
     if (isOwn && !isPlanningABatch() && failed.add(tracker)) {
       statements.finish(describe(session, plan, tracker), error);
     }
@@ -85,12 +85,9 @@ public final class Optimizations {
         && Thread.currentThread().getName().startsWith("stream execution thread");
   }
 
-  /**
-   * The optimizer gets a copy of the plan, with caches put in; the tracker leads to the real one.
-   */
-  private Statement describe(SparkSession session, LogicalPlan copy, QueryPlanningTracker tracker) {
-    LogicalPlan analyzed = statements.analyses.analyzedUnder(tracker);
-    LogicalPlan plan = analyzed != null ? analyzed : copy;
+  private Statement describe(
+      SparkSession session, LogicalPlan given, QueryPlanningTracker tracker) {
+    LogicalPlan plan = statements.analyses.withoutCaches(given, tracker);
     Statement statement = statements.create(session, statements.here);
     statements.setSource(statement, null, plan, statements.here);
     statements.read(statement, plan, Operations.of(plan));

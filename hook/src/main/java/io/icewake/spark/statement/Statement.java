@@ -42,6 +42,9 @@ final class Statement {
   /** The executions yet to end; more than one for a multi-table INSERT on Spark 3.5. */
   int partsLeft = 1;
 
+  /** What leads the later parts to this statement. */
+  @Nullable Submission inParts;
+
   /** The physical plan of the execution that is running. */
   @Nullable SparkPlan running;
 

@@ -25,10 +25,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.apache.commons.lang3.math.NumberUtils;
 import org.apache.spark.SparkContext;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.jspecify.annotations.Nullable;
 
 /** Opens and closes the statements of one driver. Its parts each take one kind of signal. */
@@ -148,10 +150,12 @@ public final class Statements {
   }
 
   public @Nullable Long executionId() {
-    String id = context.getLocalProperty("spark.sql.execution.id");
-    return id == null || !id.chars().allMatch(Character::isDigit) || id.isEmpty()
-        ? null
-        : Long.valueOf(id);
+    long id = NumberUtils.toLong(context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()), -1);
+    return id < 0 ? null : id;
+  }
+
+  boolean inExecution() {
+    return context.getLocalProperty(SQLExecution.EXECUTION_ID_KEY()) != null;
   }
 
   void finish(Statement statement, @Nullable Throwable thrown) {

@@ -2,11 +2,13 @@ package io.icewake.spark.statement;
 
 import io.icewake.model.Operation;
 import io.icewake.spark.plan.Commands;
+import io.icewake.spark.plan.Operations;
 import io.icewake.spark.plan.Origins;
 import io.icewake.spark.plan.PlanFacts;
 import io.icewake.spark.support.Nodes;
 import io.icewake.spark.support.Scalas;
 import io.icewake.spark.support.Weak;
+import java.lang.ref.WeakReference;
 import java.util.Map;
 import java.util.Set;
 import org.apache.spark.sql.SparkSession;
@@ -37,8 +39,13 @@ public final class Submissions {
     if (openedView()) {
       return;
     }
-    byPlan.put(plan, new Submission(sql, false, nanos));
-    ThreadState.current().strayCommits = null;
+    ThreadState thread = ThreadState.current();
+    thread.parsedPlan = new WeakReference<>(plan);
+    thread.parsed = new Submission(sql, false, nanos);
+    thread.strayCommits = null;
+    if (Operations.isIcebergSyntax(plan)) {
+      byPlan.put(plan, thread.parsed); // Where no wrapper takes it, its text is nowhere else.
+    }
     if (isScript(plan)) {
       addScriptStatements(plan);
     }
@@ -72,8 +79,20 @@ public final class Submissions {
   }
 
   @Nullable Submission of(LogicalPlan plan) {
-    Submission found = byPlan.get(plan);
-    return found == null && plan instanceof ParameterizedQuery ? of(plan.children().head()) : found;
+    return byPlan.get(plan);
+  }
+
+  /** The text of a plan that is about to be analyzed, which as a rule was just parsed. */
+  @Nullable Submission takeParsed(LogicalPlan plan) {
+    ThreadState thread = ThreadState.current();
+    LogicalPlan bare = plan instanceof ParameterizedQuery ? plan.children().head() : plan;
+    if (thread.parsedPlan == null || thread.parsedPlan.get() != bare) {
+      return bare.origin().sqlText().isDefined() ? byPlan.get(bare) : null;
+    }
+    Submission parsed = thread.parsed;
+    thread.parsedPlan = null;
+    thread.parsed = null;
+    return parsed;
   }
 
   /** The text of a plan whose parsing the hook did not see. */

@@ -3,7 +3,9 @@ package io.icewake.spark.statement;
 import io.icewake.model.Part;
 import io.icewake.spark.iceberg.CommitEvent;
 import io.icewake.spark.iceberg.Scan;
+import java.lang.ref.WeakReference;
 import java.util.List;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.jspecify.annotations.Nullable;
 
 /** What one thread is in the middle of. Between statements it holds nothing. */
@@ -18,6 +20,11 @@ public final class ThreadState {
 
   @Nullable Statement statement;
   @Nullable Analysis analysis;
+
+  /** The text just parsed, until its analysis begins. */
+  @Nullable Submission parsed;
+
+  @Nullable WeakReference<LogicalPlan> parsedPlan;
 
   /** The scans of the optimizer run that is under way. */
   @Nullable List<Scan> plannedScans;

@@ -171,6 +171,12 @@ record LoadedTable(
   }
 
   @Override
+  public boolean isCreatedSince(long millis) {
+    List<TableMetadata.MetadataLogEntry> log = metadata.previousFiles();
+    return (log.isEmpty() ? metadata.lastUpdatedMillis() : log.get(0).timestampMillis()) >= millis;
+  }
+
+  @Override
   public boolean directlyFollows(IcebergTable earlier) {
     String location = ((LoadedTable) earlier).metadata.metadataFileLocation();
     List<TableMetadata.MetadataLogEntry> log = metadata.previousFiles();

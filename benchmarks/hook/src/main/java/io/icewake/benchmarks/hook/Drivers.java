@@ -1,0 +1,48 @@
+package io.icewake.benchmarks.hook;
+
+import java.nio.file.Path;
+import org.apache.spark.SparkConf;
+import org.apache.spark.sql.SparkSession;
+
+/** Starts local Spark with a Hadoop catalog. System properties may add settings. */
+final class Drivers {
+  /** Which hooks a driver has. */
+  enum Hooks {
+    NONE,
+    ICEWAKE,
+    BOTH
+  }
+
+  private Drivers() {}
+
+  static SparkSession start(Hooks hooks) {
+    Path folder = HookBenchmark.FOLDER;
+    String iceberg = "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions";
+    SparkConf conf =
+        new SparkConf()
+            .setMaster("local[1]")
+            .setAppName("benchmark")
+            .set("spark.ui.enabled", "false")
+            .set("spark.log.level", "ERROR")
+            .set("spark.sql.shuffle.partitions", "1")
+            .set("spark.sql.warehouse.dir", folder + "/spark-warehouse")
+            .set("spark.hadoop.fs.file.impl", QuickFileSystem.class.getName())
+            .set(
+                "spark.sql.extensions",
+                iceberg + (hooks == Hooks.NONE ? "" : ",io.icewake.spark.IcewakeExtension"))
+            .set("spark.sql.catalog.lake", "org.apache.iceberg.spark.SparkCatalog")
+            .set("spark.sql.catalog.lake.type", "hadoop")
+            .set("spark.sql.catalog.lake.warehouse", folder + "/lake")
+            .set("spark.sql.catalog.lake.default-namespace", "db")
+            .set("spark.sql.defaultCatalog", "lake")
+            .set("spark.icewake.sink.file.path", folder + "/records")
+            .set("spark.icewake.journal.dir", folder + "/journal")
+            .set("spark.icewake.spool.dir", folder + "/spool");
+    if (hooks == Hooks.BOTH) {
+      conf.set("spark.extraListeners", "io.openlineage.spark.agent.OpenLineageSparkListener")
+          .set("spark.openlineage.transport.type", "file")
+          .set("spark.openlineage.transport.location", folder + "/peer.jsonl");
+    }
+    return SparkSession.builder().config(conf).getOrCreate();
+  }
+}

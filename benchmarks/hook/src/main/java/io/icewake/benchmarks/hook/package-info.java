@@ -1,0 +1,4 @@
+@NullMarked
+package io.icewake.benchmarks.hook;
+
+import org.jspecify.annotations.NullMarked;
