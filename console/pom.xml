@@ -199,6 +199,18 @@
       <version>${duckdb.version}</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
+      <artifactId>icewake-test-servers</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>4.53.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

@@ -71,6 +71,19 @@
     <!-- So that the jars are built first. -->
     <dependency>
       <groupId>io.icewake</groupId>
+      <artifactId>icewake-console</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
       <artifactId>icewake-custom-sink</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -7,11 +7,14 @@ CREATE OR REPLACE TABLE damage (part VARCHAR, line BIGINT, reason VARCHAR);
 CREATE OR REPLACE TABLE datasets (id INTEGER, name VARCHAR, uuid VARCHAR, type TINYINT);
 
 -- n counts the statements in the order in which they were indexed.
+-- Columns that hardly repeat are not compressed, since trying would slow every load.
 CREATE OR REPLACE TABLE statements (
-  n BIGINT, id UUID, id_hash BIGINT, time BIGINT, duration BIGINT, who VARCHAR, operation TINYINT,
-  status TINYINT, application VARCHAR, sql VARCHAR, error VARCHAR, tags VARCHAR, reads VARCHAR,
-  writes VARCHAR, part INTEGER, position BIGINT, count BIGINT);
--- A read of several snapshots has a row for each.
+  n BIGINT, id UUID USING COMPRESSION uncompressed, id_hash BIGINT USING COMPRESSION uncompressed,
+  time BIGINT, duration BIGINT, who VARCHAR, operation TINYINT, status TINYINT, application VARCHAR,
+  sql VARCHAR USING COMPRESSION uncompressed, error VARCHAR, tags VARCHAR,
+  reads VARCHAR USING COMPRESSION uncompressed, writes VARCHAR USING COMPRESSION uncompressed,
+  part INTEGER, position BIGINT, count BIGINT);
+-- A read of several snapshots has a row for each. Only the reads of writes have partitions.
 CREATE OR REPLACE TABLE access (
   n BIGINT, time BIGINT, dataset INTEGER, access TINYINT, columns VARCHAR, scanned BOOLEAN,
   snapshot BIGINT, from_snapshot BIGINT, partitions VARCHAR);

@@ -42,7 +42,7 @@ public abstract class IndexCommand implements Callable<Integer> {
 
   @Override
   public final Integer call() throws IOException, InterruptedException {
-    try (Index index = new Index(source.open(), source.absolute(), indexes, err())) {
+    try (Index index = new Index(source::open, source.absolute(), indexes, err())) {
       if (reindex) {
         index.discard();
       }

@@ -37,11 +37,12 @@ public final class Database implements AutoCloseable {
 
   static Database open(Path file) throws SQLException {
     Properties settings = new Properties();
-    settings.put("memory_limit", "700MB");
+    settings.put("memory_limit", "500MB");
     settings.put(
         "threads", String.valueOf(Math.min(4, Runtime.getRuntime().availableProcessors())));
     settings.put("autoinstall_known_extensions", "false");
-    settings.put("storage_compatibility_version", "latest");
+    // Trying these on every column would take a third of a load's time.
+    settings.put("disabled_compression_methods", "fsst,dict_fsst,zstd,roaring,rle");
     // Spares the next process the replay of a long log.
     settings.put("checkpoint_threshold", "4MB");
     return new Database(

@@ -95,7 +95,7 @@ final class Facts implements AutoCloseable {
         scanned,
         number(snapshot),
         number(row.fromSnapshotId()),
-        scanned ? partitions(row) : null);
+        scanned && !statement.record().writes().isEmpty() ? partitions(row) : null);
   }
 
   private void addCommit(Numbered statement, Write write, AccessRow row, Commit commit)

@@ -7,19 +7,26 @@ import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and decodes on a thread of its own, since that is half the work of a load. */
+/** Reads and decodes on threads of its own, since that is most of the work of a load. */
 final class Feed implements AutoCloseable {
   private static final int CHUNK = 64;
+  private static final int MAX_READERS = 3;
+
+  /** In bytes or messages. Below it one reader keeps the parts in order. */
+  private static final long LARGE_LOAD = 4 << 20;
 
   /** What is new in a part. */
   record Span(String part, Position from, long end) {}
 
-  /** What the feed gives, apart from {@link StoredRecord}s. */
+  /** This and the next two are what the feed gives, apart from {@link StoredRecord}s. */
   record Damaged(String part, long line, String reason) {}
 
   /** A fault that the next load may not meet. */
@@ -27,105 +34,135 @@ final class Feed implements AutoCloseable {
 
   record Reached(String part, Position position) {}
 
-  private final BlockingQueue<List<Object>> chunks = new ArrayBlockingQueue<>(8);
-  private final Thread thread;
-  private List<Object> chunk = new ArrayList<>();
+  private final Queue<Span> spans;
+  private final BlockingQueue<List<Object>> chunks = new ArrayBlockingQueue<>(16);
+  private final List<Thread> threads = new ArrayList<>();
+  private int running;
   private volatile @Nullable Throwable failure;
 
-  Feed(RecordSource source, List<Span> spans) {
-    thread = new Thread(() -> run(source, spans), "icewake-reader");
-    thread.setDaemon(true);
-    thread.start();
+  Feed(RecordSource source, Index.Opener opener, List<Span> unread) {
+    spans = new ConcurrentLinkedQueue<>(unread);
+    long size = unread.stream().mapToLong(span -> span.end - span.from.offset()).sum();
+    running =
+        size < LARGE_LOAD ? 1 : Math.min(MAX_READERS, Runtime.getRuntime().availableProcessors());
+    for (int i = 0; i < running; i++) {
+      Thread thread = new Thread(new Reader(i == 0 ? source : null, opener), "icewake-reader");
+      thread.setDaemon(true);
+      thread.start();
+      threads.add(thread);
+    }
   }
 
-  /** Gives an empty list at the end. */
+  /** Gives each part's items in order, and an empty list at the end. */
   List<Object> next() throws IOException {
     try {
-      List<Object> next = chunks.take();
-      if (next.isEmpty() && failure != null) {
-        throw new IOException("Cannot read the records: " + failure, failure);
+      while (running > 0) {
+        List<Object> next = chunks.take();
+        if (failure != null) {
+          throw new IOException("Cannot read the records: " + failure, failure);
+        }
+        if (!next.isEmpty()) {
+          return next;
+        }
+        running--;
       }
-      return next;
+      return List.of();
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
-    }
-  }
-
-  private void run(RecordSource source, List<Span> spans) {
-    try {
-      try {
-        spans.forEach(span -> read(source, span));
-      } catch (CancellationException e) {
-        throw e;
-      } catch (RuntimeException | Error e) {
-        failure = e;
-      }
-      if (!chunk.isEmpty()) {
-        pass();
-      }
-      pass();
-    } catch (CancellationException e) {
-      // The load has failed and takes no more.
-    }
-  }
-
-  private void read(RecordSource source, Span span) {
-    RecordSource.Visitor visitor =
-        new RecordSource.Visitor() {
-          @Override
-          public void record(StoredRecord record) {
-            add(record);
-          }
-
-          @Override
-          public void damaged(String part, long line, String reason) {
-            add(new Damaged(part, line, reason));
-          }
-
-          @Override
-          public void unfinished(String part, long line) {
-            add(new Passing(part + ":" + line + ": the last line is not finished"));
-          }
-        };
-    try {
-      Position reached = source.read(span.part, span.from, span.end, visitor);
-      if (!reached.equals(span.from)) {
-        add(new Reached(span.part, reached));
-      }
-    } catch (IOException e) {
-      add(new Passing(span.part + ": cannot be read: " + e));
-    }
-  }
-
-  private void add(Object item) {
-    chunk.add(item);
-    if (chunk.size() == CHUNK) {
-      pass();
-    }
-  }
-
-  private void pass() {
-    try {
-      chunks.put(chunk);
-      chunk = new ArrayList<>(CHUNK);
-    } catch (InterruptedException e) {
-      throw new CancellationException();
+      throw interrupted();
     }
   }
 
   @Override
   public void close() throws IOException {
     try {
-      // An interrupt after the end could reach a source that is about to be used again.
-      thread.join(100);
-      if (thread.isAlive()) {
-        thread.interrupt();
+      for (Thread thread : threads) {
+        if (running > 0) {
+          thread.interrupt();
+        }
         thread.join();
       }
     } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
+      throw interrupted();
+    }
+  }
+
+  private static InterruptedIOException interrupted() {
+    Thread.currentThread().interrupt();
+    return new InterruptedIOException();
+  }
+
+  private final class Reader implements Runnable, RecordSource.Visitor {
+    private final @Nullable RecordSource given;
+    private final Index.Opener opener;
+    private List<Object> chunk = new ArrayList<>();
+
+    Reader(@Nullable RecordSource given, Index.Opener opener) {
+      this.given = given;
+      this.opener = opener;
+    }
+
+    @Override
+    public void run() {
+      try (RecordSource own = given == null ? opener.open() : null) {
+        for (Span span = spans.poll(); span != null; span = spans.poll()) {
+          read(own == null ? Objects.requireNonNull(given) : own, span);
+        }
+        if (!chunk.isEmpty()) {
+          pass();
+        }
+      } catch (CancellationException e) {
+        return;
+      } catch (IOException | RuntimeException | Error e) {
+        failure = e;
+      }
+      chunk = List.of();
+      try {
+        pass();
+      } catch (CancellationException e) {
+        // The load has failed and takes no more.
+      }
+    }
+
+    private void read(RecordSource source, Span span) {
+      try {
+        Position reached = source.read(span.part, span.from, span.end, this);
+        if (!reached.equals(span.from)) {
+          add(new Reached(span.part, reached));
+        }
+      } catch (IOException e) {
+        add(new Passing(span.part + ": cannot be read: " + e));
+      }
+    }
+
+    @Override
+    public void record(StoredRecord record) {
+      add(record);
+    }
+
+    @Override
+    public void damaged(String part, long line, String reason) {
+      add(new Damaged(part, line, reason));
+    }
+
+    @Override
+    public void unfinished(String part, long line) {
+      add(new Passing(part + ":" + line + ": the last line is not finished"));
+    }
+
+    private void add(Object item) {
+      chunk.add(item);
+      if (chunk.size() == CHUNK) {
+        pass();
+      }
+    }
+
+    private void pass() {
+      try {
+        chunks.put(chunk);
+        chunk = new ArrayList<>(CHUNK);
+      } catch (InterruptedException e) {
+        throw new CancellationException();
+      }
     }
   }
 }

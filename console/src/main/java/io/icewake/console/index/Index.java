@@ -37,6 +37,12 @@ public final class Index implements AutoCloseable {
   /** How many lines and files could not be read, and the first of them with the reasons. */
   public record Damage(long count, List<String> first) {}
 
+  /** Opens the source, of which a large load needs several readers. */
+  public interface Opener {
+    RecordSource open() throws IOException;
+  }
+
+  private final Opener opener;
   private final RecordSource source;
   private final Path folder;
   private final PrintWriter err;
@@ -45,8 +51,9 @@ public final class Index implements AutoCloseable {
   private int users;
 
   /** {@code name} tells this source from the others that have an index under {@code root}. */
-  public Index(RecordSource source, String name, Path root, PrintWriter err) {
-    this.source = source;
+  public Index(Opener opener, String name, Path root, PrintWriter err) throws IOException {
+    this.opener = opener;
+    this.source = opener.open();
     this.folder = root.resolve("v" + FORMAT + "-" + UUID.nameUUIDFromBytes(name.getBytes(UTF_8)));
     this.err = err;
   }
@@ -136,7 +143,7 @@ public final class Index implements AutoCloseable {
     List<String> passing = new ArrayList<>();
     try (Progress progress = new Progress(spans, err);
         Load load = new Load(connection, parts);
-        Feed feed = new Feed(source, spans)) {
+        Feed feed = new Feed(source, opener, spans)) {
       for (List<Object> items = feed.next(); !items.isEmpty(); items = feed.next()) {
         for (Object item : items) {
           if (item instanceof StoredRecord record) {

@@ -24,7 +24,7 @@ final class SeenIds {
   }
 
   static long hash(UUID id) {
-    return (mix(id.getMostSignificantBits()) ^ id.getLeastSignificantBits());
+    return Digest.mix(id.getMostSignificantBits()) ^ id.getLeastSignificantBits();
   }
 
   /** Returns whether the record is new. */
@@ -34,7 +34,7 @@ final class SeenIds {
     if (hour == null) {
       hour = fetch(start);
       hours.put(start, hour);
-      size += hour.size;
+      size += hour.size();
     }
     size++;
     return hour.add(hash);
@@ -54,46 +54,5 @@ final class SeenIds {
           start + HOUR);
     }
     return hour;
-  }
-
-  private static long mix(long value) {
-    long mixed = (value ^ value >>> 31) * 0x9e3779b97f4a7c15L;
-    return mixed ^ mixed >>> 29;
-  }
-
-  /** Takes a fifth of the memory of a set of boxed numbers. */
-  private static final class LongSet {
-    private long[] slots = new long[16];
-    private boolean hasZero;
-    private int size;
-
-    boolean add(long value) {
-      if (value == 0) {
-        boolean isNew = !hasZero;
-        hasZero = true;
-        return isNew;
-      }
-      int slot = find(value);
-      if (slots[slot] == value) {
-        return false;
-      }
-      slots[slot] = value;
-      if (++size > slots.length / 4 * 3) {
-        long[] old = slots;
-        slots = new long[old.length * 2];
-        for (long kept : old) {
-          slots[find(kept)] = kept;
-        }
-      }
-      return true;
-    }
-
-    private int find(long value) {
-      int slot = (int) mix(value) & (slots.length - 1);
-      while (slots[slot] != 0 && slots[slot] != value) {
-        slot = (slot + 1) & (slots.length - 1);
-      }
-      return slot;
-    }
   }
 }

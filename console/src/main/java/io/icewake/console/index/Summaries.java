@@ -1,9 +1,15 @@
 package io.icewake.console.index;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
-
-import io.icewake.model.Column;
+import io.icewake.console.index.Keys.Activity;
+import io.icewake.console.index.Keys.ColumnEdge;
+import io.icewake.console.index.Keys.Denial;
+import io.icewake.console.index.Keys.Edge;
+import io.icewake.console.index.Keys.PartitionDay;
+import io.icewake.console.index.Keys.Schema;
+import io.icewake.console.index.Keys.StatusDay;
+import io.icewake.console.index.Keys.TableDay;
+import io.icewake.console.index.Keys.UsedColumn;
+import io.icewake.console.index.Keys.User;
 import io.icewake.model.Dataset;
 import io.icewake.model.DatasetType;
 import io.icewake.model.IcewakeRecord;
@@ -13,14 +19,13 @@ import io.icewake.model.Read;
 import io.icewake.model.Status;
 import io.icewake.model.TableState;
 import io.icewake.model.Write;
-import io.icewake.model.codec.JsonCodec;
-import io.icewake.model.codec.Writable;
 import io.icewake.model.rows.AccessRow.Access;
 import io.icewake.model.rows.ColumnLineageRow;
 import io.icewake.model.rows.Rows;
 import io.icewake.model.rows.TableLineageRow;
 import java.sql.SQLException;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,36 +33,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The tallies and latest states, whose size follows the tables and not the statements. */
 final class Summaries {
-  private record Activity(int dataset, Event event) {}
-
-  private record User(int dataset, boolean writes, @Nullable String who) {}
-
-  private record TableDay(int day, int dataset, boolean writes) {}
-
-  private record PartitionDay(int day, int dataset, String partition) {}
-
-  private record StatusDay(int day, @Nullable Status status) {}
-
-  private record Denial(int day, @Nullable Integer dataset, @Nullable String who) {}
-
-  private record Edge(int source, int target, @Nullable Operation operation, boolean certain) {}
-
-  /** The field ids keep a column apart from a later one of its name. */
-  private record ColumnEdge(
-      int source,
-      String sourceColumn,
-      @Nullable Integer sourceField,
-      int target,
-      @Nullable String targetColumn,
-      @Nullable Integer targetField,
-      String how) {}
-
-  private record UsedColumn(int dataset, String name) {}
-
-  private record Schema(int dataset, List<Column> columns) {}
-
-  private record SchemaRow(int dataset, String names, String json) {}
-
   private record StateKey(int dataset, boolean hasRefs) {}
 
   private record State(Instant time, @Nullable String location, @Nullable TableState state) {}
@@ -71,7 +46,7 @@ final class Summaries {
   private final Tally<Edge> edges = new Tally<>("edges");
   private final Tally<ColumnEdge> columnEdges = new Tally<>("column_edges");
   private final Tally<UsedColumn> usedColumns = new Tally<>("used_columns");
-  private final Tally<Schema> schemas = new Tally<>("schemas", Summaries::schemaRow);
+  private final Tally<Schema> schemas = new Tally<>("schemas");
   private final List<Tally<?>> tallies =
       List.of(
           activity,
@@ -85,6 +60,10 @@ final class Summaries {
           usedColumns,
           schemas);
   private final Map<StateKey, State> states = new HashMap<>();
+  private final BitSet located = new BitSet();
+
+  /** The lists of columns that have been tallied, as only the fact of their use matters. */
+  private LongSet columnLists = new LongSet();
 
   void add(Numbered statement) {
     IcewakeRecord record = statement.record();
@@ -123,7 +102,9 @@ final class Summaries {
     Instant time = statement.record().startTime();
     addSeen(id, read, time);
     Access access = statement.rows().kindOf(read);
-    if (access != Access.INSPECT) {
+    Digest columns = new Digest().and(id);
+    read.columns().forEach(columns::and);
+    if (access != Access.INSPECT && columnLists.add(columns.value())) {
       for (String column : read.columns()) {
         usedColumns.add(new UsedColumn(id, column), time);
       }
@@ -134,7 +115,8 @@ final class Summaries {
       for (String partition : partitions == null ? List.<String>of() : partitions.values()) {
         partitionDays.add(new PartitionDay(Database.day(time), id, partition), time);
       }
-      if (read.location() != null) {
+      if (read.location() != null && !located.get(id)) {
+        located.set(id);
         keep(new StateKey(id, false), new State(Instant.EPOCH, read.location(), null));
       }
     }
@@ -215,12 +197,13 @@ final class Summaries {
     try (Appender appender = database.appender("states")) {
       for (Map.Entry<StateKey, State> entry : states.entrySet()) {
         State state = entry.getValue();
-        String json = state.state == null ? null : json(state.state);
+        String json = state.state == null ? null : Keys.json(state.state);
         appender.add(
             entry.getKey().dataset, entry.getKey().hasRefs, state.time, state.location, json);
       }
     }
     states.clear();
+    columnLists = new LongSet();
     if (database.number("SELECT count(*) - 4 * (SELECT count(*) FROM datasets) FROM states")
         > 1000) {
       database.execute(
@@ -229,16 +212,5 @@ final class Summaries {
           SELECT DISTINCT ON (dataset, has_refs) * FROM states
           ORDER BY dataset, has_refs, time DESC""");
     }
-  }
-
-  private static SchemaRow schemaRow(Schema schema) {
-    return new SchemaRow(
-        schema.dataset,
-        Appender.join(schema.columns.stream().map(Column::name).toList()),
-        schema.columns.stream().map(Summaries::json).collect(joining(Row.SEPARATOR)));
-  }
-
-  private static String json(Writable value) {
-    return new String(JsonCodec.encode(value), UTF_8);
   }
 }

@@ -4,64 +4,95 @@ import io.icewake.console.output.Fields;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Counts keys in memory and appends the counts to a table. The table is summed up whenever it has
  * doubled, which keeps all loads together linear and spares a small load any search.
  */
-final class Tally<K extends Record> {
+final class Tally<K extends Tally.Key> {
   private static final long SMALL_TABLE = 20_000;
+  // A slot of the hash table, which fits in one cache line.
+  private static final int DIGEST = 0;
+  private static final int FIRST = 1;
+  private static final int LAST = 2;
+  private static final int COUNT = 3;
+  private static final int SLOT = 4;
+
+  /** A record whose components are the table's first columns, unless {@link #row} gives others. */
+  interface Key {
+    Digest digest();
+
+    default Record row() {
+      return (Record) this;
+    }
+  }
 
   private final String table;
-  private final Function<K, ? extends Record> columns;
-  private final Map<K, Counts> counts = new HashMap<>();
-
-  private static final class Counts {
-    long first = Long.MAX_VALUE;
-    long last = Long.MIN_VALUE;
-    long count;
-  }
+  private final List<K> keys = new ArrayList<>();
+  private long[] slots = new long[16 * SLOT];
 
   Tally(String table) {
-    this(table, key -> key);
-  }
-
-  Tally(String table, Function<K, ? extends Record> columns) {
     this.table = table;
-    this.columns = columns;
   }
 
   void add(K key, Instant time) {
-    Counts seen = counts.computeIfAbsent(key, unused -> new Counts());
+    long digest = key.digest().value();
     long millis = time.toEpochMilli();
-    seen.first = Math.min(seen.first, millis);
-    seen.last = Math.max(seen.last, millis);
-    seen.count++;
+    int at = find(digest);
+    if (slots[at + COUNT]++ > 0) {
+      slots[at + FIRST] = Math.min(slots[at + FIRST], millis);
+      slots[at + LAST] = Math.max(slots[at + LAST], millis);
+      return;
+    }
+    slots[at + DIGEST] = digest;
+    slots[at + FIRST] = millis;
+    slots[at + LAST] = millis;
+    keys.add(key);
+    if (keys.size() > slots.length / SLOT / 3 * 2) {
+      grow();
+    }
+  }
+
+  private int find(long digest) {
+    int at = (int) digest * SLOT & (slots.length - 1);
+    while (slots[at + COUNT] > 0 && slots[at + DIGEST] != digest) {
+      at = (at + SLOT) & (slots.length - 1);
+    }
+    return at;
+  }
+
+  private void grow() {
+    long[] old = slots;
+    slots = new long[old.length * 2];
+    for (int at = 0; at < old.length; at += SLOT) {
+      if (old[at + COUNT] > 0) {
+        System.arraycopy(old, at, slots, find(old[at + DIGEST]), SLOT);
+      }
+    }
   }
 
   int size() {
-    return counts.size();
+    return keys.size();
   }
 
   void store(Database database) throws SQLException {
-    if (counts.isEmpty()) {
+    if (keys.isEmpty()) {
       return;
     }
     try (Appender appender = database.appender(table)) {
-      for (Map.Entry<K, Counts> entry : counts.entrySet()) {
-        List<@Nullable Object> row = new ArrayList<>(Fields.values(columns.apply(entry.getKey())));
-        Counts seen = entry.getValue();
-        Collections.addAll(row, seen.first, seen.last, seen.count);
+      for (K key : keys) {
+        int at = find(key.digest().value());
+        List<@Nullable Object> row = Fields.values(key.row());
+        Collections.addAll(row, slots[at + FIRST], slots[at + LAST], slots[at + COUNT]);
         appender.add(row.toArray());
       }
     }
-    counts.clear();
+    keys.clear();
+    Arrays.fill(slots, 0);
     long summed = database.number("SELECT max(size) FROM tallies WHERE name = ?", table);
     if (database.number("SELECT count(*) FROM " + table) > 2 * summed + SMALL_TABLE) {
       sumUp(database);

@@ -117,11 +117,19 @@ final class RecordStream implements MicroBatchStream, SupportsTriggerAvailableNo
     ends.forEach(
         (part, end) -> {
           long step = topic ? sliceSize : end;
-          for (long from = start.start(part, end); from < end; from += step) {
+          for (long from = first(part, start.start(part, end), end); from < end; from += step) {
             spans.add(new Span(part, from, Math.min(end, from + step)));
           }
         });
     return spans;
+  }
+
+  /** Skips the offsets that a topic's retention has deleted, of which there can be billions. */
+  private long first(String part, long from, long end) {
+    if (!topic || end - from <= sliceSize) {
+      return from;
+    }
+    return Math.max(from, read(new Span(part, from, from + 1), new OwnCheck()).offset() - 1);
   }
 
   /**
@@ -132,31 +140,36 @@ final class RecordStream implements MicroBatchStream, SupportsTriggerAvailableNo
     if (spans.stream().mapToLong(Span::size).sum() > sliceSize / 16) {
       return false;
     }
-    boolean[] own = {true};
-    RecordSource.Visitor visitor =
-        new RecordSource.Visitor() {
-          @Override
-          public void record(StoredRecord stored) {
-            Application application = stored.record().application();
-            own[0] &=
-                stored.record().kind() != Kind.STATEMENT
-                    || (application != null && LoadJob.NAME.equals(application.name()));
-          }
+    OwnCheck check = new OwnCheck();
+    for (int i = 0; i < spans.size() && check.allOwn; i++) {
+      read(spans.get(i), check);
+    }
+    return check.allOwn;
+  }
 
-          @Override
-          public void damaged(String part, long line, String reason) {
-            own[0] = false;
-          }
-        };
+  private Position read(Span span, RecordSource.Visitor visitor) {
     try {
-      for (int i = 0; i < spans.size() && own[0]; i++) {
-        Span span = spans.get(i);
-        source.read(span.part(), new Position(span.from(), 0), span.end(), visitor);
-      }
+      return source.read(span.part(), new Position(span.from(), 0), span.end(), visitor);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return own[0];
+  }
+
+  private static final class OwnCheck implements RecordSource.Visitor {
+    boolean allOwn = true;
+
+    @Override
+    public void record(StoredRecord stored) {
+      Application application = stored.record().application();
+      allOwn &=
+          stored.record().kind() != Kind.STATEMENT
+              || (application != null && LoadJob.NAME.equals(application.name()));
+    }
+
+    @Override
+    public void damaged(String part, long line, String reason) {
+      allOwn = false;
+    }
   }
 
   private Map<String, Long> ends() {

@@ -225,7 +225,8 @@ public final class Findings {
         """
         SELECT who, coalesce(lead, dataset), sum(count)::BIGINT AS times, max(last)
         FROM denials LEFT JOIN %s USING (dataset) WHERE day > %d
-        GROUP BY 1, 2 HAVING times >= %d ORDER BY times DESC, 1, 2"""
+        GROUP BY 1, 2 QUALIFY sum(sum(count)) OVER (PARTITION BY who) >= %d
+        ORDER BY times DESC, 1, 2"""
             .formatted(tables.leads(), Database.day(now) - Profile.DAYS, REPEATED),
         row -> {
           String user = row.optionalText();

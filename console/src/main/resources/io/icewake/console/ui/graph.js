@@ -76,7 +76,7 @@ function useZoom(layout, focus, fitKey, wheel) {
   );
   const fit = (smallest) => {
     const { clientWidth, clientHeight } = frame.current;
-    const whole = Math.min(1.05, (clientWidth - 56) / layout.width, (clientHeight - 40) / layout.height);
+    const whole = Math.min(wheel ? 1.25 : 1, (clientWidth - 56) / layout.width, (clientHeight - 40) / layout.height);
     const scale = Math.max(whole, smallest);
     const box = focus && layout.box(focus);
     const middle = (size, room, ofFocus) => (box && size * scale > room ? ofFocus : size / 2);
@@ -88,6 +88,9 @@ function useZoom(layout, focus, fitKey, wheel) {
   useLayoutEffect(() => {
     d3.select(frame.current).call(zoom).on('dblclick.zoom', null);
     fit(SMALLEST_READABLE_SCALE);
+    const refit = () => fit(SMALLEST_READABLE_SCALE);
+    addEventListener('resize', refit);
+    return () => removeEventListener('resize', refit);
   }, [fitKey]);
   const scaleBy = (factor) => d3.select(frame.current).transition().call(zoom.scaleBy, factor);
   return { frame, stage, fit, scaleBy };

@@ -5,12 +5,18 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Each method expects the parser to stand on the first token of its value. */
 final class JsonValueReader implements ValueReader {
+  private static final Pattern WRITTEN_TIME =
+      Pattern.compile("\\d{4}-\\d\\d-\\d\\dT\\d\\d:\\d\\d:\\d\\d\\.\\d{3}Z");
+
   private final JsonParser json;
 
   JsonValueReader(JsonParser json) {
@@ -60,7 +66,22 @@ final class JsonValueReader implements ValueReader {
 
   @Override
   public Instant time() throws IOException {
-    return Instant.parse(string());
+    String text = string();
+    // The form that the writer gives is read directly, as the general parser is slow.
+    if (!WRITTEN_TIME.matcher(text).matches()) {
+      return Instant.parse(text);
+    }
+    return LocalDate.of(digits(text, 0, 4), digits(text, 5, 7), digits(text, 8, 10))
+        .atTime(
+            digits(text, 11, 13),
+            digits(text, 14, 16),
+            digits(text, 17, 19),
+            digits(text, 20, 23) * 1_000_000)
+        .toInstant(ZoneOffset.UTC);
+  }
+
+  private static int digits(String text, int from, int to) {
+    return Integer.parseInt(text, from, to, 10);
   }
 
   @Override

@@ -10,10 +10,15 @@ import io.icewake.model.codec.MalformedRecordException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /** Splits a file into lines as bytes, since hashes are made of those. */
 final class JsonLinesReader {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
   private static final int LONGEST_LINE = 256 << 20;
   private static final byte[] BYTE_ORDER_MARK = {(byte) 0xEF, (byte) 0xBB, (byte) 0xBF};
 
@@ -48,21 +53,34 @@ final class JsonLinesReader {
         break;
       }
       int from = 0;
-      for (int i = 0; i < length; i++) {
-        if (chunk[i] == '\n') {
-          gather(chunk, from, i);
-          from = i + 1;
-          visit(true);
-          start = new Position(offset + from, start.count() + 1);
-          if (start.offset() >= end) {
-            return start;
-          }
+      for (int i = lineEnd(chunk, 0, length); i < length; i = lineEnd(chunk, from, length)) {
+        gather(chunk, from, i);
+        from = i + 1;
+        visit(true);
+        start = new Position(offset + from, start.count() + 1);
+        if (start.offset() >= end) {
+          return start;
         }
       }
       gather(chunk, from, length);
       offset += length;
     }
     return visit(false) ? new Position(offset, start.count()) : start;
+  }
+
+  /** Passes over eight bytes at a time while none of them is a line feed. */
+  private static int lineEnd(byte[] chunk, int from, int to) {
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      long word = (long) WORDS.get(chunk, at) ^ 0x0a0a0a0a0a0a0a0aL;
+      if (((word - 0x0101010101010101L) & ~word & 0x8080808080808080L) != 0) {
+        break;
+      }
+    }
+    while (at < to && chunk[at] != '\n') {
+      at++;
+    }
+    return at;
   }
 
   private void gather(byte[] chunk, int from, int to) {

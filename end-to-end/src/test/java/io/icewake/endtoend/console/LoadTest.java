@@ -1,0 +1,87 @@
+package io.icewake.endtoend.console;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.icewake.endtoend.Records;
+import io.icewake.testing.KafkaBroker;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class LoadTest {
+  @TempDir Path home;
+
+  @Test
+  void eachRecordLandsOnceAndThePagesQuestionsAreAnswered() throws Exception {
+    Launcher icewake = new Launcher(home, "3.5");
+    icewake.file("job.sql", Files.readString(Path.of(Launcher.EXAMPLE)) + "SELECT * FROM missing");
+    assertThat(icewake.run("run", "job.sql", "--tag", "task=bikes").code()).isOne();
+    List<String> lines = Records.lines(icewake.records());
+    String all = String.join("\n", lines) + "\n";
+    Path growing = Files.createDirectories(home.resolve("source")).resolve("growing.jsonl");
+    int cut = all.indexOf("CREATE_TABLE_AS_SELECT");
+
+    Files.writeString(growing, "damaged\n" + all.substring(0, cut));
+    assertThat(icewake.run("load", "--from", "source").err()).contains("growing.jsonl:1: ").hasLineCount(1);
+    Files.writeString(growing, all.substring(cut), StandardOpenOption.APPEND);
+    Files.write(growing.resolveSibling("redelivered.jsonl"), lines.subList(0, 12));
+    assertThat(icewake.on("4.1").run("load", "--from", "source").out()).contains("up to date");
+
+    String page = Files.readString(Launcher.ROOT.resolve("docs/sql-tables.md"));
+    String questions = Pattern.compile("(?s)```sql\n(.*?)```").matcher(page).results().map(block -> block.group(1)).collect(joining());
+    icewake.file("questions.sql", questions + "SELECT count(*), count(DISTINCT id) FROM icewake.statements");
+    String user = System.getProperty("user.name");
+    assertThat(icewake.output("run", "questions.sql").replaceAll(" +", " "))
+        .contains(
+            " " + user + " 3\n (1 row)",
+            " INSERT 5 0 " + user,
+            " FAILED TABLE_OR_VIEW_NOT_FOUND " + user + " 1\n (1 row)",
+            " lake.bikes.station_days CREATE_TABLE_AS_SELECT [",
+            " lake.bikes.rides fare AGGREGATED\n (1 row)",
+            " TABLE_CREATED NULL",
+            " bikes [\"lake.bikes.district_totals\",\"lake.bikes.rides\",\"lake.bikes.station_days\",\"lake.bikes.stations\"]",
+            " 18 18\n")
+        .containsOnlyOnce("(3 rows)");
+  }
+
+  @Test
+  void aContinuousLoadFromATopicDoesNotFeedItself() throws Exception {
+    Launcher icewake = new Launcher(home, "3.5");
+    try (KafkaBroker broker = KafkaBroker.start(home.resolve("broker"))) {
+      icewake.file("kafka.conf", "spark.icewake.sinks kafka\nspark.icewake.sink.kafka.bootstrap.servers " + broker.address());
+      String topic = "kafka://" + broker.address() + "/icewake";
+      icewake.run("run", icewake.file("first.sql", "SELECT 1"), "--properties-file", "kafka.conf");
+      Path out = home.resolve("load.out");
+      Path err = home.resolve("load.err");
+      Process load = icewake.start(out, err, "load", "--continuous", "--interval", "1", "--from", topic, "--properties-file", "kafka.conf", "--conf", "spark.sql.extensions=io.icewake.spark.IcewakeExtension");
+      try {
+        awaitBatches(1, load, out, err);
+        // By the time that this has started Spark, the load has had many turns to feed itself.
+        icewake.file("count.sql", "SELECT concat('loaded ', count(*)) FROM icewake.statements");
+        assertThat(icewake.run("run", "count.sql").out()).contains("loaded 1\n");
+        assertThat(icewake.output("audit", "--from", topic, "--table", "icewake.statements", "--operation", "INSERT")).hasLineCount(2);
+        assertThat(Files.readAllLines(out)).hasSize(1);
+
+        icewake.run("run", "first.sql", "--properties-file", "kafka.conf");
+        awaitBatches(2, load, out, err);
+      } finally {
+        load.destroyForcibly().waitFor();
+      }
+    }
+  }
+
+  private static void awaitBatches(int count, Process load, Path out, Path err) throws IOException, InterruptedException {
+    long deadline = System.nanoTime() + Duration.ofMinutes(8).toNanos();
+    while (Files.readAllLines(out).size() < count) {
+      assertThat(load.isAlive() && deadline - System.nanoTime() > 0).as(Files.readString(err)).isTrue();
+      Thread.sleep(200);
+    }
+  }
+}
