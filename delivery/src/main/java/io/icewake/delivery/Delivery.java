@@ -80,7 +80,9 @@ public final class Delivery implements AutoCloseable {
     List<ConfiguredSink> sinks = ConfiguredSink.all(specs, environment);
 
     List<Cursor> cursors = newCursors(sinks);
-    journal = Journal.open(folder, cursors, environment.options(), host);
+    LastStream last = new LastStream(journalDir, sinks);
+    journal = Journal.open(folder, cursors, environment.options(), host, last.read());
+    last.write(folder.stream);
 
     Orphans orphans = new Orphans(environment.options());
     for (ConfiguredSink sink : sinks) {
@@ -135,7 +137,7 @@ public final class Delivery implements AutoCloseable {
     List<ConfiguredSink> sinks = pumps.stream().map(pump -> pump.sink).toList();
     List<Cursor> cursors = newCursors(sinks);
     StreamFolder late = new StreamFolder(environment.journalDir(), RecordIds.next(Instant.now()));
-    Journal lateJournal = Journal.open(late, cursors, environment.options(), host);
+    Journal lateJournal = Journal.open(late, cursors, environment.options(), host, folder.stream);
     lateJournal.append(record);
     lateJournal.close();
     if (lateJournal.mend() != null) {

@@ -61,7 +61,11 @@ final class Journal {
 
   /** Starts a stream with its opening record. */
   static Journal open(
-      StreamFolder folder, List<Cursor> cursors, JournalOptions options, Host host) {
+      StreamFolder folder,
+      List<Cursor> cursors,
+      JournalOptions options,
+      Host host,
+      @Nullable String previousStream) {
     Journal journal =
         new Journal(
             folder,
@@ -71,7 +75,7 @@ final class Journal {
             host.application(),
             host.parentRun());
     synchronized (journal) {
-      journal.appendOwn(journal.event(Kind.OPEN).build());
+      journal.appendOwn(journal.event(Kind.OPEN).previousStream(previousStream).build());
     }
     return journal;
   }

@@ -60,7 +60,7 @@ class DeliveryTest extends MailboxFixture {
     assertThat(contents.statementIds().stream().sorted())
         .isEqualTo(ids(0, 32 * each).stream().sorted().toList());
     assertThat(contents.findings()).isEmpty();
-    assertThat(journal).isEmptyDirectory();
+    assertThat(journal).isDirectoryNotContaining("glob:**.v1");
     awaitThreads();
   }
 

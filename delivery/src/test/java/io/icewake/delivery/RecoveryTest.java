@@ -57,7 +57,7 @@ class RecoveryTest extends MailboxFixture {
             tuple(Kind.STATEMENT, statement(99).writes(), TestDriver.APPLICATION),
             tuple(Kind.CLOSE, List.of(), TestDriver.APPLICATION));
     assertThat(contents.findings()).containsExactly("RECOVERED 32-32");
-    assertThat(journal).isEmptyDirectory();
+    assertThat(journal).isDirectoryNotContaining("glob:**.v1");
   }
 
   @Test

@@ -46,7 +46,7 @@ class CrashTest {
     assertThat(Trail.snapshotIds(contents)).hasSize(20).isEqualTo(snapshots);
     assertThat(contents.statementIds()).hasSize(22);
     assertThat(contents.findings()).containsExactly("RECOVERED 22-22");
-    assertThat(folder.resolve("journal")).isEmptyDirectory();
+    assertThat(folder.resolve("journal")).isDirectoryNotContaining("glob:**.v1");
   }
 
   @Test

@@ -33,6 +33,7 @@ final class StreamCheck {
   private @Nullable Finding wrongKey;
   private long closedAt = -1;
   private long copies;
+  private @Nullable IcewakeRecord opening;
 
   /** The order of arrival in one part. */
   private static final class Order {
@@ -46,6 +47,10 @@ final class StreamCheck {
 
   StreamCheck(String stream) {
     this.stream = stream;
+  }
+
+  @Nullable IcewakeRecord opening() {
+    return opening;
   }
 
   long copies() {
@@ -121,6 +126,8 @@ final class StreamCheck {
     }
     if (sequence == 0 && record.kind() != Kind.OPEN) {
       found.add(at(Problem.ALTERED, 0, "is not an opening record"));
+    } else if (sequence == 0) {
+      opening = record;
     } else if (record.kind() == Kind.GAP) {
       found.add(
           at(

@@ -62,7 +62,23 @@ public final class TrailVerifier {
   public Report report() {
     List<Finding> findings = new ArrayList<>(damage);
     long copies = 0;
+    String oldest = null;
     for (StreamCheck check : streams.values()) {
+      IcewakeRecord opening = check.opening();
+      if (opening != null) {
+        oldest = oldest == null ? String.valueOf(opening.stream()) : oldest;
+        String previous = opening.previousStream();
+        // Ids sort by time. What is older than all here has expired, or was not asked for.
+        if (previous != null && !streams.containsKey(previous) && previous.compareTo(oldest) > 0) {
+          findings.add(
+              new Finding(
+                  Problem.MISSING,
+                  previous,
+                  0,
+                  0,
+                  "none of the stream is here, but stream " + opening.stream() + " followed it"));
+        }
+      }
       findings.addAll(check.findings());
       copies += check.copies();
     }

@@ -88,7 +88,7 @@ class FileSinkTest {
     assertThat(fromJson.records).hasSize(202).isEqualTo(fromAvro.records);
     assertThat(fromJson.findings()).isEmpty();
     assertThat(fromAvro.findings()).isEmpty();
-    assertThat(filesUnder(folder.resolve("journal"))).isEmpty();
+    assertThat(folder.resolve("journal")).isDirectoryNotContaining("glob:**.v1");
     try (DataFileReader<GenericRecord> plain =
         new DataFileReader<>(filesUnder(avro).get(0).toFile(), new GenericDatumReader<>())) {
       assertThat(plain.getMetaString("avro.codec")).isEqualTo("deflate");
@@ -260,6 +260,20 @@ class FileSinkTest {
       Files.write(file, Arrays.copyOf(whole, length));
       assertThat(Contents.of(source()).damage).as("length %d", length).hasSize(1);
     }
+  }
+
+  @Test
+  void aRemovedRunShowsUnlessItIsTheOldest() throws IOException {
+    for (int run = 0; run < 4; run++) {
+      driver.run(run, run + 1);
+    }
+    driver.set("sink.file.path", folder.resolve("elsewhere")).run(4, 5);
+    driver.set("sink.file.path", records).run(5, 6);
+    List<Path> files = filesUnder(records);
+    Files.delete(files.get(0));
+    assertThat(Contents.of(source()).findings()).isEmpty();
+    Files.delete(files.get(2));
+    assertThat(Contents.of(source()).findings()).containsExactly("MISSING 0-0");
   }
 
   @Test

@@ -101,7 +101,7 @@ class ObjectStoreTest {
     // Loads the S3 client, which a cold and busy machine could not do within the flush.
     anUploadThatIsNotCommittedLeavesNothing();
     driver.set("spool.dir", prefix + "/spool").set("flush.timeout", "15s").run(0, 10);
-    assertThat(folder.resolve("journal")).isEmptyDirectory();
+    assertThat(folder.resolve("journal")).isDirectoryNotContaining("glob:**.v1");
     Files.delete(records);
     driver.set("journal.dir", folder.resolve("elsewhere")).set("flush.timeout", "3min").run(0, 0);
     Contents contents = Contents.of(RecordSource.open(records.toString(), Map.of(), null));

@@ -52,9 +52,10 @@ public final class KafkaClients {
     properties.putIfAbsent("max.request.size", String.valueOf(16 << 20));
     if (!properties.containsKey("request.timeout.ms") && !properties.containsKey("linger.ms")) {
       properties.putIfAbsent("delivery.timeout.ms", "30000");
-      properties.put("request.timeout.ms", "" + number(properties, "delivery.timeout.ms") / 2); }
-// Or a backlog would go out in many small requests.
-properties.putIfAbsent("linger.ms", "5");
+      properties.put("request.timeout.ms", "" + number(properties, "delivery.timeout.ms") / 2);
+    }
+    // Or a backlog would go out in many small requests.
+    properties.putIfAbsent("linger.ms", "5");
     properties.put("key.serializer", ByteArraySerializer.class);
     properties.put("value.serializer", ByteArraySerializer.class);
     return properties;
