@@ -2,6 +2,7 @@ package io.icewake.spark;
 
 import io.icewake.model.IcewakeRecord;
 import io.icewake.spark.signal.Hook;
+import io.icewake.spark.signal.Installer;
 import io.icewake.spark.statement.Subscribers;
 import java.util.function.Consumer;
 
@@ -15,6 +16,14 @@ public final class Icewake {
    */
   public static AutoCloseable subscribe(Consumer<IcewakeRecord> consumer) {
     return Subscribers.add(consumer);
+  }
+
+  /** Starts the hook in a driver that may never create a {@code SparkSession}. */
+  public static void start() {
+    if (Hook.running() == null) {
+      SparkLineCheck.require();
+      Installer.startHook();
+    }
   }
 
   /**

@@ -33,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Icewake and OpenLineage Spark in one driver. */
 class BesideOpenLineageSparkTest {
+  private static final String LISTENER = "io.openlineage.spark.agent.OpenLineageSparkListener";
   private static final String OWN = "spark.icewake.sink.own.transport.";
   private static final String TRANSPORT = "spark.openlineage.transport.";
 
@@ -52,14 +53,10 @@ class BesideOpenLineageSparkTest {
         LineageServer ourServer = new LineageServer()) {
       Submission submission =
           Catalogs.withHive(Submission.of(spark, folder), metastore)
-              .install(
-                  Artifacts.jar(Catalogs.H2),
-                  Artifacts.jar(
-                      "io.openlineage:openlineage-spark_2.12:"
-                          + System.getProperty("openlineage.version")))
+              .install(Artifacts.jar(Catalogs.H2), peer())
               .catalog("hive", Map.of("type", "hive", "warehouse", folder.resolve("hive").toUri()))
               .catalog("rest", Map.of("type", "rest", "uri", rest.uri()))
-              .conf("spark.extraListeners", "io.openlineage.spark.agent.OpenLineageSparkListener")
+              .conf("spark.extraListeners", LISTENER)
               .conf(TRANSPORT + "type", "composite")
               .conf(TRANSPORT + "transports.web.type", "http")
               .conf(TRANSPORT + "transports.web.url", theirServer.url())
@@ -189,6 +186,29 @@ class BesideOpenLineageSparkTest {
     assertThat(jobs.get(0).error().exception()).isEqualTo("org.apache.spark.SparkException");
     assertThat(jobs.get(1).reads().get(0).name()).startsWith("file:" + folder);
     assertThat(jobs.get(1).writes().get(0).name()).isEqualTo("file:" + folder.resolve("copy"));
+  }
+
+  @Test
+  void theTransportAloneStartsIcewake(@TempDir Path job) throws IOException {
+    Spark spark = Spark.fromMaven();
+    Submission submission =
+        new Submission(spark, job)
+            .jars(spark.icewake(), peer())
+            .conf("spark.sql.extensions", null)
+            .conf("spark.extraListeners", LISTENER)
+            .conf(TRANSPORT + "type", "icewake");
+    try (RunningJob driver = submission.driver()) {
+      driver.run("COPY " + folder.resolve("in.txt") + " " + job.resolve("copy"));
+      driver.process().await("its record", () -> !submission.statements().isEmpty());
+      driver.stop();
+    }
+
+    assertThat(submission.statements()).extracting(IcewakeRecord::api).containsExactly(Api.RDD);
+  }
+
+  private static Path peer() throws IOException {
+    return Artifacts.jar(
+        "io.openlineage:openlineage-spark_2.12:" + System.getProperty("openlineage.version"));
   }
 
   private static Stream<JsonNode> datasets(List<JsonNode> events, String kind) {

@@ -24,11 +24,16 @@ public final class Installer {
   private Installer() {}
 
   public static void fromExtension(SparkSessionExtensions extensions) {
+    startHook(); // Here, so that an invalid setting stops the session's creation.
+    extend(extensions);
+  }
+
+  /** Starts the hook in the active context, if there is one. */
+  public static void startHook() {
     SparkContext context = Scalas.orNull(SparkContext$.MODULE$.getActive());
     if (context != null) {
-      Hook.of(context); // Here, so that an invalid setting stops the session's creation.
+      Hook.of(context);
     }
-    extend(extensions);
   }
 
   /** Spark creates the listener while it builds a session's state, after that state's parser. */
@@ -36,10 +41,7 @@ public final class Installer {
     SparkSession session = Scalas.orNull(SparkSession.getActiveSession());
     session = session != null ? session : Scalas.orNull(SparkSession.getDefaultSession());
     if (session == null) {
-      SparkContext context = Scalas.orNull(SparkContext$.MODULE$.getActive());
-      if (context != null) {
-        Hook.of(context);
-      }
+      startHook();
       return;
     }
     Hook hook = Hook.of(session.sparkContext());

@@ -28,7 +28,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,12 +41,7 @@ final class RddJobTransport extends Transport {
           new Omission(Part.TABLES, "an RDD job: only the paths that OpenLineage Spark found"),
           new Omission(Part.COLUMNS, "an RDD job has no plan"));
 
-  private final Consumer<IcewakeRecord> journal;
   private final Map<UUID, RunEvent> running = new ConcurrentHashMap<>();
-
-  RddJobTransport(Consumer<IcewakeRecord> journal) {
-    this.journal = journal;
-  }
 
   @Override
   public void emit(RunEvent event) {
@@ -62,9 +56,11 @@ final class RddJobTransport extends Transport {
     UUID run = event.getRun().getRunId();
     if (event.getEventType() == EventType.START) {
       running.put(run, event);
+      // Not at the job's end, when the context may be stopping.
+      DriverHook.start();
     } else if (event.getEventType() == EventType.COMPLETE
         || event.getEventType() == EventType.FAIL) {
-      journal.accept(record(Objects.requireNonNullElse(running.remove(run), event), event));
+      DriverHook.publish(record(Objects.requireNonNullElse(running.remove(run), event), event));
     }
   }
 
