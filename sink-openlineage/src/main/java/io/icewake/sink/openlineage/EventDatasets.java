@@ -49,7 +49,14 @@ final class EventDatasets {
   EventDatasets(IcewakeRecord record, DatasetNames names) {
     this.record = record;
     this.names = names;
-    record.writes().forEach(write -> identifiers.put(write.name(), names.identify(write)));
+    // No table has the new name, and its location would tie that name to the old table for good.
+    boolean failedRename =
+        record.operation() == Operation.RENAME_TABLE && record.status() != Status.SUCCEEDED;
+    for (Write write : record.writes()) {
+      identifiers.put(
+          write.name(),
+          names.identify(failedRename ? write.toBuilder().location(null).build() : write));
+    }
     for (Read read : record.reads()) {
       DatasetIdentifier id = identifiers.computeIfAbsent(read.name(), name -> names.identify(read));
       readsByDataset

@@ -138,6 +138,15 @@ class EventMapperTest {
   }
 
   @Test
+  void aFailedRenameLinksNoNameToTheTable() {
+    JsonNode end =
+        end(merge().toBuilder().operation(Operation.RENAME_TABLE).status(Status.FAILED).build());
+
+    assertThat(OpenLineageNames.withSymlinks(end.at("/outputs/0")))
+        .isEqualTo("hive://meta1:9083 lake.shop.stock");
+  }
+
+  @Test
   void statementsWithoutDatasetsAreLeftOutUnlessSomethingWentWrong() {
     IcewakeRecord bare = merge().toBuilder().reads(List.of()).writes(List.of()).build();
     List<Omission> blind = List.of(new Omission(Part.TABLES, "an unknown node"));
