@@ -1,5 +1,7 @@
 package io.icewake.endtoend.environments;
 
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
 import io.icewake.endtoend.cluster.Artifacts;
 import io.icewake.endtoend.cluster.Child;
 import io.icewake.endtoend.cluster.Programs;
@@ -18,7 +20,8 @@ class ConnectServerTest extends SharedServerContract {
 
   @Override
   Child start(Spark spark, Submission submission, int port) throws IOException {
-    if (spark.installation() == null) {
+    assumeFalse(spark.line().startsWith("4.0"), "This test has no client for Spark 4.0");
+    if (spark.line().startsWith("3.5")) {
       submission.install(Artifacts.jar(SERVER_3_5));
     }
     return submission
@@ -31,7 +34,7 @@ class ConnectServerTest extends SharedServerContract {
   @SuppressWarnings("unchecked") // ConnectClient is a Consumer<String>.
   Client connect(Spark spark, int port, String user) throws Exception {
     List<Path> classPath = new ArrayList<>(spark.jars());
-    if (spark.installation() != null) {
+    if (spark.line().startsWith("4.1")) {
       classPath.addAll(0, Artifacts.jarsIn(spark.installation().resolve("jars/connect-repl")));
       Class<?> driver =
           load(classPath, "org.apache.spark.sql.connect.client.jdbc.SparkConnectDriver");

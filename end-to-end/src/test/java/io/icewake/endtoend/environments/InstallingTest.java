@@ -36,6 +36,8 @@ class InstallingTest {
         Artifacts.maven(
             "-Dquick",
             "-DskipTests",
+            "--projects=distribution",
+            "--also-make",
             "package",
             "org.apache.maven.plugins:maven-deploy-plugin:3.1.4:deploy",
             "-DaltDeploymentRepository=test::" + folder.resolve("repository").toUri()),
