@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>io.icewake</groupId>
+      <artifactId>icewake-sink-openlineage</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.icewake</groupId>
       <artifactId>icewake-test-servers</artifactId>
       <version>${project.version}</version>
     </dependency>
