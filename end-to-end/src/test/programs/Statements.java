@@ -4,6 +4,7 @@ import java.io.BufferedReader;
 import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 
 /**
@@ -39,11 +40,25 @@ public class Statements {
     }
   }
 
+  /** OpenLineage Spark finds a job's datasets only if it gets to the job while that still runs. */
+  private static String copy(String line) throws Exception {
+    SparkContext.getOrCreate().listenerBus().waitUntilEmpty(300_000);
+    if (line.equals("damaged")) {
+      throw new IllegalArgumentException(line);
+    }
+    return line;
+  }
+
   private static void run(SparkSession spark, String line) {
     String[] words = line.split(" ");
     if (words[0].equals("COPY")) {
       spark.sparkContext().setJobGroup("copy", "", false);
-      spark.sparkContext().textFile(words[1], 1).saveAsTextFile(words[2]);
+      spark
+          .sparkContext()
+          .textFile(words[1], 1)
+          .toJavaRDD()
+          .map(Statements::copy)
+          .saveAsTextFile(words[2]);
     } else if (words[0].equals("SAVE")) {
       var writer = spark.table(words[2]).write().format(words[1]).mode("append");
       for (int i = 3; i < words.length; i++) {

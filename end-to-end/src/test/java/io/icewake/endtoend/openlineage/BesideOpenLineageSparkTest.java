@@ -79,7 +79,7 @@ class BesideOpenLineageSparkTest {
           "CREATE TEMPORARY VIEW %s USING kafka OPTIONS (subscribe '%1$s', kafka.bootstrap.servers '"
               + broker.address()
               + "')";
-      Path damaged = Files.writeString(folder.resolve("in.gz"), "not gzip");
+      Path damaged = Files.writeString(folder.resolve("bad.txt"), "damaged\n");
       Path text = Files.writeString(folder.resolve("in.txt"), "a line\n");
       try (RunningJob driver = submission.driver()) {
         for (String namespace : List.of("lake.on_hadoop", "hive.on_hive", "rest.on_rest")) {
