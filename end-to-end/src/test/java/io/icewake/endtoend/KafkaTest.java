@@ -4,6 +4,9 @@ import static io.icewake.delivery.TestDriver.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icewake.delivery.TestDriver.Contents;
+import io.icewake.model.IcewakeRecord;
+import io.icewake.model.Read;
+import io.icewake.model.Write;
 import io.icewake.testing.KafkaBroker;
 import java.io.File;
 import java.io.FileNotFoundException;
@@ -131,18 +134,11 @@ class KafkaTest {
 
   @Test
   void sparksOwnKafkaConnectorWorksBesideIt() throws Exception {
-    List<Path> connector =
-        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .map(Path::of)
-            .filter(
-                jar ->
-                    jar.getFileName()
-                        .toString()
-                        .matches("(spark-.*-kafka-0-10|kafka-clients|commons-pool2).*"))
-            .toList();
     Map<String, String> secure = broker.secureSettings("SCRAM-SHA-256");
     Driver.Builder builder =
-        Driver.on(Line.SPARK_3_5, folder).withJars(connector).conf("spark.icewake.sinks", "beside");
+        Driver.on(Line.SPARK_3_5, folder)
+            .withJars(sparksConnector())
+            .conf("spark.icewake.sinks", "beside");
     addSink(builder, "beside", broker.secureAddress(), secure);
     String options =
         secure.entrySet().stream()
@@ -160,5 +156,46 @@ class KafkaTest {
     assertThat(contents.statementIds()).hasSize(2);
     assertThat(contents.findings()).isEmpty();
     assertThat(contents.records.toString()).doesNotContain(KafkaBroker.PASSWORD);
+  }
+
+  @Test
+  void topicsAreSourcesAndTargetsOfBatchesAndStreams() throws Exception {
+    try (Driver driver =
+        Driver.on(Line.SPARK_3_5, folder)
+            .withJars(sparksConnector())
+            .program(KafkaJob.class)
+            .start(broker.address())) {
+      assertThat(driver.stop()).as(driver.log()).isZero();
+    }
+    List<IcewakeRecord> records = Records.statements(folder.resolve("records"));
+
+    assertThat(records.stream().skip(1).map(KafkaTest::flow))
+        .containsExactly(
+            "DATAFRAME [lake.db.notes] -> [kafka://BROKER/raw] [note]",
+            "DATAFRAME [kafka://BROKER/raw] -> [] []",
+            "STREAMING [kafka://BROKER/raw] -> [lake.db.notes] [value]",
+            "STREAMING [kafka://BROKER/raw] -> [kafka://BROKER/copy] [value]");
+    assertThat(records).allSatisfy(record -> assertThat(record.incomplete()).isEmpty());
+    assertThat(records.get(3).writes().get(0).commits()).hasSize(1);
+  }
+
+  private static String flow(IcewakeRecord record) {
+    List<String> reads = record.reads().stream().map(Read::name).toList();
+    List<String> writes = record.writes().stream().map(Write::name).toList();
+    List<String> used = record.reads().stream().flatMap(read -> read.columns().stream()).toList();
+    return "%s %s -> %s %s"
+        .formatted(record.api(), reads, writes, used)
+        .replace(broker.address(), "BROKER");
+  }
+
+  private static List<Path> sparksConnector() {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+        .map(Path::of)
+        .filter(
+            jar ->
+                jar.getFileName()
+                    .toString()
+                    .matches("(spark-.*-kafka-0-10|kafka-clients|commons-pool2).*"))
+        .toList();
   }
 }

@@ -309,6 +309,17 @@ class DataFrameTest {
   }
 
   @Test
+  void aReaderThatIsGivenATablesRowsReadsTheTable() {
+    List<IcewakeRecord> records =
+        SPARK.records(() -> SPARK.session().read().json(source().toJSON()));
+
+    assertThat(records)
+        .flatExtracting(IcewakeRecord::reads)
+        .extracting(Read::name)
+        .containsOnly("lake.db.src");
+  }
+
+  @Test
   void jdbcIsNamedWithoutItsCredentials() {
     System.setProperty("derby.stream.error.file", SPARK.path("derby.log"));
     Map<String, String> options =

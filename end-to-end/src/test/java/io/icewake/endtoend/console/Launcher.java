@@ -28,9 +28,24 @@ record Launcher(Path home, String sparkLine) {
   Process start(Path out, Path err, String... arguments) throws IOException {
     List<String> command = new ArrayList<>(List.of(ROOT.resolve("icewake").toString()));
     command.addAll(List.of(arguments));
-    ProcessBuilder builder = new ProcessBuilder(command).directory(home.toFile()).redirectOutput(out.toFile()).redirectError(err.toFile());
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(home.toFile())
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile());
     builder.environment().keySet().removeIf(name -> name.matches("ICEWAKE_.*|HADOOP_CONF_DIR"));
-    builder.environment().putAll(Map.of("HOME", home.toString(), "ICEWAKE_BUILD", "never", "ICEWAKE_SPARK", sparkLine, "ICEWAKE_JAVA_OPTS", "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"));
+    builder
+        .environment()
+        .putAll(
+            Map.of(
+                "HOME",
+                home.toString(),
+                "ICEWAKE_BUILD",
+                "never",
+                "ICEWAKE_SPARK",
+                sparkLine,
+                "ICEWAKE_JAVA_OPTS",
+                "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"));
     return builder.start();
   }
 

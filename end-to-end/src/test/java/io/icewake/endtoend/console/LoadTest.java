@@ -29,14 +29,22 @@ class LoadTest {
     int cut = all.indexOf("CREATE_TABLE_AS_SELECT");
 
     Files.writeString(growing, "damaged\n" + all.substring(0, cut));
-    assertThat(icewake.run("load", "--from", "source").err()).contains("growing.jsonl:1: ").hasLineCount(1);
+    assertThat(icewake.run("load", "--from", "source").err())
+        .contains("growing.jsonl:1: ")
+        .hasLineCount(1);
     Files.writeString(growing, all.substring(cut), StandardOpenOption.APPEND);
     Files.write(growing.resolveSibling("redelivered.jsonl"), lines.subList(0, 12));
     assertThat(icewake.on("4.1").run("load", "--from", "source").out()).contains("up to date");
 
     String page = Files.readString(Launcher.ROOT.resolve("docs/sql-tables.md"));
-    String questions = Pattern.compile("(?s)```sql\n(.*?)```").matcher(page).results().map(block -> block.group(1)).collect(joining());
-    icewake.file("questions.sql", questions + "SELECT count(*), count(DISTINCT id) FROM icewake.statements");
+    String questions =
+        Pattern.compile("(?s)```sql\n(.*?)```")
+            .matcher(page)
+            .results()
+            .map(block -> block.group(1))
+            .collect(joining());
+    icewake.file(
+        "questions.sql", questions + "SELECT count(*), count(DISTINCT id) FROM icewake.statements");
     String user = System.getProperty("user.name");
     assertThat(icewake.output("run", "questions.sql").replaceAll(" +", " "))
         .contains(
@@ -55,18 +63,43 @@ class LoadTest {
   void aContinuousLoadFromATopicDoesNotFeedItself() throws Exception {
     Launcher icewake = new Launcher(home, "3.5");
     try (KafkaBroker broker = KafkaBroker.start(home.resolve("broker"))) {
-      icewake.file("kafka.conf", "spark.icewake.sinks kafka\nspark.icewake.sink.kafka.bootstrap.servers " + broker.address());
+      icewake.file(
+          "kafka.conf",
+          "spark.icewake.sinks kafka\nspark.icewake.sink.kafka.bootstrap.servers "
+              + broker.address());
       String topic = "kafka://" + broker.address() + "/icewake";
       icewake.run("run", icewake.file("first.sql", "SELECT 1"), "--properties-file", "kafka.conf");
       Path out = home.resolve("load.out");
       Path err = home.resolve("load.err");
-      Process load = icewake.start(out, err, "load", "--continuous", "--interval", "1", "--from", topic, "--properties-file", "kafka.conf", "--conf", "spark.sql.extensions=io.icewake.spark.IcewakeExtension");
+      Process load =
+          icewake.start(
+              out,
+              err,
+              "load",
+              "--continuous",
+              "--interval",
+              "1",
+              "--from",
+              topic,
+              "--properties-file",
+              "kafka.conf",
+              "--conf",
+              "spark.sql.extensions=io.icewake.spark.IcewakeExtension");
       try {
         awaitBatches(1, load, out, err);
         // By the time that this has started Spark, the load has had many turns to feed itself.
         icewake.file("count.sql", "SELECT concat('loaded ', count(*)) FROM icewake.statements");
         assertThat(icewake.run("run", "count.sql").out()).contains("loaded 1\n");
-        assertThat(icewake.output("audit", "--from", topic, "--table", "icewake.statements", "--operation", "INSERT")).hasLineCount(2);
+        assertThat(
+                icewake.output(
+                    "audit",
+                    "--from",
+                    topic,
+                    "--table",
+                    "icewake.statements",
+                    "--operation",
+                    "INSERT"))
+            .hasLineCount(2);
         assertThat(Files.readAllLines(out)).hasSize(1);
 
         icewake.run("run", "first.sql", "--properties-file", "kafka.conf");
@@ -77,10 +110,13 @@ class LoadTest {
     }
   }
 
-  private static void awaitBatches(int count, Process load, Path out, Path err) throws IOException, InterruptedException {
+  private static void awaitBatches(int count, Process load, Path out, Path err)
+      throws IOException, InterruptedException {
     long deadline = System.nanoTime() + Duration.ofMinutes(8).toNanos();
     while (Files.readAllLines(out).size() < count) {
-      assertThat(load.isAlive() && deadline - System.nanoTime() > 0).as(Files.readString(err)).isTrue();
+      assertThat(load.isAlive() && deadline - System.nanoTime() > 0)
+          .as(Files.readString(err))
+          .isTrue();
       Thread.sleep(200);
     }
   }

@@ -21,10 +21,22 @@ class RunTest {
   @Test
   void theExampleRunsTwiceAndReconcileFindsTheRunThatWasNotRecordedHere() throws Exception {
     String out = icewake().output("run", Launcher.EXAMPLE);
-    assertThat(out).containsPattern("Old Town +2 +14.40").contains("wrote lake.bikes.station_days (snapshot ", "17 records went to " + icewake().records()).endsWith("icewake ui\n");
-    assertThat(icewake().output("lineage")).startsWith("lake.bikes.rides\n└─ lake.bikes.station_days  [create table as select]\n   └─ lake.bikes.district_totals  [merge]\n");
+    assertThat(out)
+        .containsPattern("Old Town +2 +14.40")
+        .contains(
+            "wrote lake.bikes.station_days (snapshot ", "17 records went to " + icewake().records())
+        .endsWith("icewake ui\n");
+    assertThat(icewake().output("lineage"))
+        .startsWith(
+            "lake.bikes.rides\n└─ lake.bikes.station_days  [create table as select]\n   └─ lake.bikes.district_totals  [merge]\n");
 
-    assertThat(icewake().on("4.1").output("run", Launcher.EXAMPLE, "--conf", "spark.icewake.sink.file.path=elsewhere")).containsPattern("Old Town +2 +14.40").endsWith("ui --from " + home.resolve("elsewhere") + "\n");
+    assertThat(
+            icewake()
+                .on("4.1")
+                .output(
+                    "run", Launcher.EXAMPLE, "--conf", "spark.icewake.sink.file.path=elsewhere"))
+        .containsPattern("Old Town +2 +14.40")
+        .endsWith("ui --from " + home.resolve("elsewhere") + "\n");
     List<IcewakeRecord> unseen = Records.statements(home.resolve("elsewhere"));
     String merged = unseen.get(unseen.size() - 2).writes().get(0).commits().get(0).snapshotId();
     Outcome reconciled = icewake().run("reconcile", "district_totals");
@@ -48,7 +60,25 @@ class RunTest {
     icewake().file("job.sql", script.replace("\n", "\r\n"));
     icewake().file("job.conf", "\uFEFFspark.sql.scripting.enabled  true \r\n");
 
-    icewake().on("4.0").output("run", "job.sql", "--param", "day=${yyyymmdd}", "--param", "who==O'Neil", "--business-date", "2027-01-31", "--properties-file", "job.conf", "--tag", "task=visits", "--outputs", "out/rows.csv", "--rows", "1");
+    icewake()
+        .on("4.0")
+        .output(
+            "run",
+            "job.sql",
+            "--param",
+            "day=${yyyymmdd}",
+            "--param",
+            "who==O'Neil",
+            "--business-date",
+            "2027-01-31",
+            "--properties-file",
+            "job.conf",
+            "--tag",
+            "task=visits",
+            "--outputs",
+            "out/rows.csv",
+            "--rows",
+            "1");
 
     assertThat(home.resolve("out/rows.csv"))
         .hasContent(
@@ -64,12 +94,18 @@ class RunTest {
 
   @Test
   void aFailingStatementStopsItAndIsRecorded() throws Exception {
-    icewake().file("job.sql", "SELECT 1;\n\nSELECT raise_error('no rides') FROM range(1);\nSELECT 3;");
+    icewake()
+        .file("job.sql", "SELECT 1;\n\nSELECT raise_error('no rides') FROM range(1);\nSELECT 3;");
 
     Outcome outcome = icewake().run("run", "job.sql", "--outputs", "rows.json");
     assertThat(outcome.code()).isOne();
-    assertThat(outcome.err()).startsWith("icewake: job.sql:3: ").contains("no rides").hasLineCount(1);
-    assertThat(Records.statements(icewake().records())).extracting(IcewakeRecord::status).containsExactly(Status.SUCCEEDED, Status.FAILED);
+    assertThat(outcome.err())
+        .startsWith("icewake: job.sql:3: ")
+        .contains("no rides")
+        .hasLineCount(1);
+    assertThat(Records.statements(icewake().records()))
+        .extracting(IcewakeRecord::status)
+        .containsExactly(Status.SUCCEEDED, Status.FAILED);
     assertThat(home).isDirectoryNotContaining("glob:**/rows.json*");
   }
 

@@ -80,6 +80,11 @@ public final class Fingerprint {
 
   private boolean endsWith(String suffix) {
     int from = shape.length() - suffix.length();
-    return from >= 0 && shape.indexOf(suffix, from) == from;
+    for (int i = 0; from >= 0 && i < suffix.length(); i++) {
+      if (shape.charAt(from + i) != suffix.charAt(i)) {
+        return false;
+      }
+    }
+    return from >= 0;
   }
 }

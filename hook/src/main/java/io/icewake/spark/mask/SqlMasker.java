@@ -200,7 +200,7 @@ public final class SqlMasker {
       }
       String word = type == TokenKind.QUOTED_NAME ? withoutCredentials() : tokens.text();
       append(word);
-      previous = word.toUpperCase(Locale.ROOT);
+      previous = type == TokenKind.SYMBOL ? word : word.toUpperCase(Locale.ROOT);
       fingerprint.word(
           type == TokenKind.QUOTED_NAME ? previous.replace("`", "") : previous, isName);
       valuesBegan |=

@@ -30,7 +30,7 @@ final class SqlTokens {
   private final String sql;
   private final SqlBaseLexer lexer;
   private final boolean hasSurrogates;
-  private int number;
+  private TokenKind kind = TokenKind.SPACE;
   private int start;
   private int end;
 
@@ -42,19 +42,61 @@ final class SqlTokens {
   }
 
   boolean next() {
+    start = end;
+    if (!hasSurrogates) {
+      if (takePlainToken()) {
+        return true;
+      }
+      lexer.getInputStream().seek(start);
+    }
     Token token = lexer.nextToken();
     if (token.getType() == Token.EOF) {
       return false;
     }
     int codePoints = token.getStopIndex() - token.getStartIndex() + 1;
-    number = token.getType();
-    start = end;
+    kind = TYPES[token.getType()];
     end = hasSurrogates ? sql.offsetByCodePoints(start, codePoints) : start + codePoints;
     return true;
   }
 
+  /**
+   * Takes the tokens that long lists of values are made of, several times faster than the lexer. It
+   * leaves to the lexer whatever could be read in a second way.
+   */
+  private boolean takePlainToken() {
+    char first = charAt(start);
+    int next = start + 1;
+    if (first == ' ') {
+      kind = TokenKind.SPACE;
+    } else if (first == ',' || first == '(' || first == ')') {
+      kind = TokenKind.SYMBOL;
+    } else if (first >= '0' && first <= '9') {
+      while (charAt(next) >= '0' && charAt(next) <= '9') {
+        next++;
+      }
+      if (charAt(next) != ',' && charAt(next) != ')' && charAt(next) != ' ') {
+        return false;
+      }
+      kind = TokenKind.NUMBER;
+    } else if (first == '\'') {
+      next = sql.indexOf('\'', next) + 1;
+      if (next == 0 || charAt(next - 2) == '\\' || charAt(next) == '\'') {
+        return false;
+      }
+      kind = TokenKind.STRING;
+    } else {
+      return false;
+    }
+    end = next;
+    return true;
+  }
+
+  private char charAt(int index) {
+    return index < sql.length() ? sql.charAt(index) : '\0';
+  }
+
   TokenKind type() {
-    return TYPES[number];
+    return kind;
   }
 
   boolean isLiteral() {
@@ -78,7 +120,13 @@ final class SqlTokens {
   }
 
   String text() {
-    return sql.substring(start, end);
+    return switch (end - start == 1 ? sql.charAt(start) : '\0') {
+      case ' ' -> " ";
+      case ',' -> ",";
+      case '(' -> "(";
+      case ')' -> ")";
+      default -> sql.substring(start, end);
+    };
   }
 
   String upperCase() {

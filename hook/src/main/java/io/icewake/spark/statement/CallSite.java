@@ -11,9 +11,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where the user's code called into Spark.
  *
- * @param infersSchema whether a reader is sampling its files, which is no action of the user's
+ * @param inReader whether a reader, such as `spark.read.csv`, made the call
  */
-public record CallSite(@Nullable String text, boolean infersSchema) {
+public record CallSite(@Nullable String text, boolean inReader) {
   public static final CallSite UNKNOWN = new CallSite(null, false);
 
   /** More than lie between a DataFrame's method and the analyzer or optimizer. */
@@ -37,7 +37,7 @@ public record CallSite(@Nullable String text, boolean infersSchema) {
       return site;
     }
     boolean isLine = given.matches("\\w+ at [^\\n'\"]+:\\d+");
-    return new CallSite(isLine ? Credentials.mask(given) : null, site.infersSchema);
+    return new CallSite(isLine ? Credentials.mask(given) : null, site.inReader);
   }
 
   /** Whether one of these methods of Spark's, or a closure in it, has led to the hook. */
@@ -58,20 +58,21 @@ public record CallSite(@Nullable String text, boolean infersSchema) {
   }
 
   private static CallSite firstOutsideSpark(Stream<StackFrame> stack) {
-    String action = null;
-    boolean infers = false;
+    StackFrame action = null;
+    boolean inReader = false;
     for (Iterator<StackFrame> frames = stack.iterator(); frames.hasNext(); ) {
       StackFrame frame = frames.next();
       String owner = frame.getClassName();
       if (owner.startsWith("org.apache.spark.")) {
-        action = frame.getMethodName();
-        infers |= action.startsWith("infer") || owner.endsWith(".DataFrameReader");
-      } else if (!isPlumbing(owner)) {
+        action = frame;
+        inReader |= owner.endsWith(".DataFrameReader") || owner.endsWith(".DataStreamReader");
+      } else if (action != null && !isPlumbing(owner)) {
         return new CallSite(
-            action + " at " + frame.getFileName() + ":" + frame.getLineNumber(), infers);
+            action.getMethodName() + " at " + frame.getFileName() + ":" + frame.getLineNumber(),
+            inReader);
       }
     }
-    return new CallSite(null, infers);
+    return new CallSite(null, inReader);
   }
 
   private static boolean isPlumbing(String owner) {

@@ -143,11 +143,8 @@ public final class Executions {
     statement.joinBatchOf(host);
     statements.setSource(
         statement, submission == null ? null : submission.sql, execution.logical(), where);
-    if (statement.callSite.infersSchema() && operation == Operation.QUERY) {
-      return null;
-    }
     statements.read(statement, plan, operation);
-    if (Echoes.isClientEcho(statement, plan)) {
+    if (statement.onlySamplesFiles() || Echoes.isClientEcho(statement, plan)) {
       return null;
     }
     statement.explained = Commands.explained(plan);

@@ -55,11 +55,13 @@ public final class Optimizations {
       return;
     } else if (open != null) {
       open.scans.add(optimized); // A v1 sink, such as JDBC, takes its rows as an RDD.
-    } else if (!statements.here.callSite().infersSchema() && !isPlanningABatch()) {
+    } else if (!isPlanningABatch()) {
       Statement statement = describe(session, plan, tracker);
       statement.scans.add(optimized);
       statement.omissions.add(Part.OUTCOME, Executions.RUNS_LATER);
-      statements.finish(statement, null);
+      if (!statement.onlySamplesFiles()) {
+        statements.finish(statement, null);
+      }
     }
   }
 

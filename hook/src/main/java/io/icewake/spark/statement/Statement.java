@@ -1,6 +1,7 @@
 package io.icewake.spark.statement;
 
 import io.icewake.model.Api;
+import io.icewake.model.DatasetType;
 import io.icewake.model.MicroBatch;
 import io.icewake.model.Operation;
 import io.icewake.model.RecordIds;
@@ -66,6 +67,15 @@ final class Statement {
   Statement(Caller caller, Datasets datasets) {
     this.caller = caller;
     this.datasets = datasets;
+  }
+
+  /**
+   * A reader that infers a schema is no action of the user's, unless it was given a table's rows.
+   */
+  boolean onlySamplesFiles() {
+    return callSite.inReader()
+        && facts.operation() == Operation.QUERY
+        && facts.inputs().stream().allMatch(input -> input.dataset().type() == DatasetType.PATH);
   }
 
   void joinBatchOf(@Nullable Statement host) {

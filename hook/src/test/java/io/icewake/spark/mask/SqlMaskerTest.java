@@ -135,6 +135,23 @@ class SqlMaskerTest {
     }
   }
 
+  @Test
+  void theShortCutAgreesWithSparksLexer() {
+    List<String> pieces =
+        List.of(
+            "'", "'", "\\", " ", ",", "(", ")", "1", "23", ".", "e", "L", "r", "x", "-", "\"", "`",
+            "\n");
+    Random random = new Random(3);
+    for (int i = 0; i < 20_000; i++) {
+      StringBuilder sql = new StringBuilder("SELECT a ");
+      random.ints(12, 0, pieces.size()).forEach(piece -> sql.append(pieces.get(piece)));
+      // Text with a surrogate pair in it is left to the lexer alone.
+      assertThat(MASKER.mask(sql.toString()))
+          .as("%s", sql)
+          .isEqualTo(MASKER.mask("/* 😀 */" + sql));
+    }
+  }
+
   private static List<String> fingerprints(String... statements) {
     return List.of(statements).stream()
         .map(sql -> MASKER.mask(sql).fingerprint())

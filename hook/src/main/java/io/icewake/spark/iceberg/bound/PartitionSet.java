@@ -2,9 +2,12 @@ package io.icewake.spark.iceberg.bound;
 
 import io.icewake.spark.mask.Partition;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
@@ -16,39 +19,50 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the partitions of many files, and puts each into words only once. */
 final class PartitionSet {
+  private static final Set<String> TIME_TRANSFORMS = Set.of("year", "month", "day", "hour");
+
+  /** A field of a spec that has not been dropped. */
+  private record Field(
+      int position, String name, Transform<?, ?> transform, Type type, boolean harmless) {
+    Partition.Value value(@Nullable String text) {
+      return new Partition.Value(name, text, harmless, type.typeId() == Type.TypeID.STRING);
+    }
+  }
+
   private final TableMetadata metadata;
+  private final Map<Integer, List<Field>> fieldsBySpec = new HashMap<>();
   private final Set<List<@Nullable Object>> seen = new HashSet<>();
   private final Set<Partition> partitions = new HashSet<>();
+  private int lastSpec = -1;
+  private List<Field> fields = List.of();
+  private @Nullable Object[] last = {};
 
   PartitionSet(TableMetadata metadata) {
     this.metadata = metadata;
   }
 
   void add(int specId, StructLike values) {
-    PartitionSpec spec = metadata.spec(specId);
-    List<PartitionField> fields = spec.fields();
-    if (fields.isEmpty()) {
-      return;
+    if (specId != lastSpec) {
+      fields = fieldsBySpec.computeIfAbsent(specId, id -> fieldsOf(metadata.spec(id)));
+      lastSpec = specId;
+    } else if (isLast(values)) {
+      return; // A manifest lists the files of a partition together.
     }
-    List<@Nullable Object> key = new ArrayList<>(fields.size() + 1);
+    last = new Object[fields.size() + 1];
     for (int i = 0; i < fields.size(); i++) {
-      key.add(values.get(i, Object.class));
+      last[i] = values.get(fields.get(i).position(), Object.class);
     }
-    key.add(specId);
-    if (!seen.add(key)) {
-      return;
-    }
-    List<Partition.Value> described = new ArrayList<>();
-    for (int i = 0; i < fields.size(); i++) {
-      PartitionField field = fields.get(i);
-      if (!field.transform().isVoid()) {
-        Type type = spec.partitionType().fields().get(i).type();
-        Object value = key.get(i);
+    last[fields.size()] = specId;
+    if (!fields.isEmpty() && seen.add(Arrays.asList(last))) {
+      List<Partition.Value> described = new ArrayList<>(fields.size());
+      for (int i = 0; i < fields.size(); i++) {
+        Field field = fields.get(i);
+        Object value = last[i];
         described.add(
-            value(field, type, value == null ? null : text(field.transform(), type, value)));
+            field.value(value == null ? null : text(field.transform(), field.type(), value)));
       }
+      partitions.add(new Partition(described));
     }
-    partitions.add(new Partition(described));
   }
 
   Set<Partition> toSet() {
@@ -57,28 +71,41 @@ final class PartitionSet {
 
   static @Nullable Partition of(PartitionSpec spec, Map<String, String> texts) {
     List<Partition.Value> values = new ArrayList<>();
-    for (int i = 0; i < spec.fields().size(); i++) {
-      PartitionField field = spec.fields().get(i);
-      if (!field.transform().isVoid()) {
-        String text = texts.get(field.name());
-        if (text == null) {
-          return null;
-        }
-        values.add(value(field, spec.partitionType().fields().get(i).type(), text));
+    for (Field field : fieldsOf(spec)) {
+      String text = texts.get(field.name());
+      if (text == null) {
+        return null;
       }
+      values.add(field.value(text));
     }
     return new Partition(values);
   }
 
-  private static Partition.Value value(PartitionField field, Type type, @Nullable String text) {
-    String transform = field.transform().toString();
-    String typeName = type.toString();
-    boolean harmless =
-        field.transform().isIdentity()
-            ? typeName.equals("date") || typeName.startsWith("time")
-            : transform.startsWith("bucket")
-                || Set.of("year", "month", "day", "hour").contains(transform);
-    return new Partition.Value(field.name(), text, harmless, typeName.equals("string"));
+  private boolean isLast(StructLike values) {
+    for (int i = 0; i < fields.size(); i++) {
+      if (!Objects.equals(last[i], values.get(fields.get(i).position(), Object.class))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static List<Field> fieldsOf(PartitionSpec spec) {
+    List<Field> fields = new ArrayList<>();
+    for (int i = 0; i < spec.fields().size(); i++) {
+      PartitionField field = spec.fields().get(i);
+      Transform<?, ?> transform = field.transform();
+      Type type = spec.partitionType().fields().get(i).type();
+      boolean harmless =
+          transform.isIdentity()
+              ? type.typeId() == Type.TypeID.DATE || type.toString().startsWith("time")
+              : transform.toString().startsWith("bucket")
+                  || TIME_TRANSFORMS.contains(transform.toString());
+      if (!transform.isVoid()) {
+        fields.add(new Field(i, field.name(), transform, type, harmless));
+      }
+    }
+    return fields;
   }
 
   @SuppressWarnings("unchecked") // The value is the one that this transform gave.
