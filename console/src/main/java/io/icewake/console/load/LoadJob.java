@@ -75,6 +75,12 @@ final class LoadJob {
     // Tables that were dropped and made again must not go on from the old tables' checkpoint.
     UUID job = UUID.nameUUIDFromBytes((from + createTables(spark)).getBytes(UTF_8));
     String folder = checkpoint == null ? "~/.icewake/checkpoints" : checkpoint;
+    // As a setting, since the writer's option() has another signature on Spark 4.
+    spark
+        .conf()
+        .set(
+            "spark.sql.streaming.checkpointLocation",
+            Locations.resolve(folder + "/" + job, hadoop).toString());
     Map<String, String> options = new HashMap<>(settings);
     options.keySet().removeIf(key -> !key.startsWith("kafka."));
     spark
@@ -84,8 +90,7 @@ final class LoadJob {
         .option(RecordsProvider.FROM, from)
         .load()
         .writeStream()
-        .queryName(NAME)
-        .option("checkpointLocation", Locations.resolve(folder + "/" + job, hadoop).toString())
+        .queryName("icewake-load")
         .trigger(
             interval == null ? Trigger.AvailableNow() : Trigger.ProcessingTime(interval.toMillis()))
         .foreachBatch((VoidFunction2<Dataset<Row>, Long>) (batch, number) -> write(batch))

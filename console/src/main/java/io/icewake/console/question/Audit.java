@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The audit log: statements that meet all of some conditions. */
 public final class Audit {
+  /** Stands in the conditions for the part of the log that one query looks at. */
+  private static final String RANGE = "{range}";
+
+  private static final String NEWEST_FIRST = "time DESC, n DESC";
   private static final String COLUMNS =
       "n, time, who, operation, status, reads, writes, sql, error, duration, application, tags, id::VARCHAR";
 
@@ -57,7 +61,7 @@ public final class Audit {
   private final Database database;
   private final Tables tables;
   private final Filter filter;
-  private final List<String> conditions = new ArrayList<>(List.of("true"));
+  private final List<String> conditions = new ArrayList<>(List.of(RANGE));
   private final List<Object> arguments = new ArrayList<>();
 
   public Audit(Database database, Tables tables, Filter filter) throws SQLException {
@@ -70,8 +74,7 @@ public final class Audit {
     requireOneOf("operation", filter.operations);
     requireOneOf("status", filter.statuses);
     filter.tags.forEach(
-        (key, value) ->
-            requireItem("tags", key + "=" + (value.isEmpty() ? "" : value + Row.SEPARATOR)));
+        (key, value) -> requireTag(key + "=" + value, value.isEmpty() ? "" : Row.SEPARATOR));
     requireTime();
     if (filter.table != null || filter.column != null) {
       requireAccess();
@@ -88,7 +91,7 @@ public final class Audit {
         start == null
             ? "true"
             : "time <= %1$s AND (time < %1$s OR n < %2$s)".formatted(start[0], start[1]);
-    List<Indexed> found = select(older, "time DESC, n DESC", size + 1);
+    List<Indexed> found = numbered(database, tables, newest(older, size + 1), NEWEST_FIRST);
     List<Entry> entries = found.stream().limit(size).map(Indexed::entry).toList();
     if (found.size() <= size) {
       return new Page(entries, null);
@@ -99,7 +102,7 @@ public final class Audit {
 
   /** The entries that were indexed from a number on, in that order. */
   public List<Indexed> from(long n, int size) throws SQLException {
-    return select("n >= " + n, "n", size);
+    return numbered(database, tables, numbers("n >= " + n, "n", size), "n");
   }
 
   /** How many statements the index holds, which is also the next one's number. */
@@ -118,15 +121,30 @@ public final class Audit {
     }
   }
 
-  /** Finds the numbers first, so that the wide columns are read for those rows alone. */
-  private List<Indexed> select(String condition, String order, int limit) throws SQLException {
-    List<Long> numbers =
-        database.list(
-            "SELECT n FROM statements WHERE %s AND %s ORDER BY %s LIMIT %d"
-                .formatted(condition, String.join(" AND ", conditions), order, limit),
-            Row::number,
-            arguments.toArray());
-    return numbered(database, tables, numbers, order);
+  /** Looks at ever older spans of time, since most pages fill long before the oldest. */
+  private List<Long> newest(String range, int limit) throws SQLException {
+    long latest = database.number("SELECT max(time) FROM statements");
+    long span = latest - database.number("SELECT min(time) FROM statements");
+    List<Long> found = new ArrayList<>();
+    long until = Long.MAX_VALUE;
+    for (long since :
+        new long[] {latest - span / 64, latest - span / 8, latest - span / 3, latest - span}) {
+      if (found.size() < limit) {
+        String window = "%s AND time >= %d AND time < %d".formatted(range, since, until);
+        found.addAll(numbers(window, NEWEST_FIRST, limit - found.size()));
+      }
+      until = since;
+    }
+    return found;
+  }
+
+  /** The numbers come first, so that the wide columns are read for those rows alone. */
+  private List<Long> numbers(String range, String order, int limit) throws SQLException {
+    return database.list(
+        "SELECT n FROM statements WHERE %s ORDER BY %s LIMIT %d"
+            .formatted(String.join(" AND ", conditions).replace(RANGE, range), order, limit),
+        Row::number,
+        arguments.toArray());
   }
 
   static List<Indexed> numbered(
@@ -171,8 +189,12 @@ public final class Audit {
     }
   }
 
-  private void requireItem(String list, String start) {
-    require("contains(chr(31) || " + list + " || chr(31), ?)", Row.SEPARATOR + start);
+  /** The first test is much the cheaper, and leaves few rows for the exact one. */
+  private void requireTag(String start, String end) {
+    require(
+        "CASE WHEN contains(tags, ?) THEN contains(chr(31) || tags || chr(31), ?) END",
+        start,
+        Row.SEPARATOR + start + end);
   }
 
   private void requireTime() {
@@ -186,6 +208,7 @@ public final class Audit {
 
   private void requireAccess() throws SQLException {
     int start = conditions.size();
+    require(RANGE);
     requireTime();
     List<String> columns = new ArrayList<>();
     if (filter.column != null) {

@@ -54,7 +54,9 @@ public record SnapshotStory(
         database.first("SELECT n, dataset, time FROM commits WHERE snapshot = ?", sighting, id);
     List<Sighting> reads =
         database.list(
-            "SELECT n, dataset, time FROM access WHERE snapshot = ? ORDER BY time DESC",
+            "SELECT n, dataset, time FROM access WHERE %s AND snapshot = ? ORDER BY time DESC"
+                .formatted(
+                    made == null ? "true" : "time >= " + Spread.early(made.time).toEpochMilli()),
             sighting,
             id);
     if (made == null && reads.isEmpty()) {

@@ -223,7 +223,7 @@ final class Spread {
   }
 
   /** Allows for statements that began before the snapshot's own had ended. */
-  private static Instant early(Instant since) {
+  static Instant early(Instant since) {
     return since.minus(Duration.ofDays(1));
   }
 
@@ -264,7 +264,7 @@ final class Spread {
         SELECT n, time, dataset, snapshot, from_snapshot, partitions FROM access a
         SEMI JOIN (SELECT n FROM commits WHERE dataset IN %1$s AND time >= $1) USING (n)
         ANTI JOIN (SELECT snapshot FROM commits WHERE dataset IN %1$s AND time < $1) USING (snapshot)
-        WHERE dataset IN %1$s AND scanned AND access IN ($2, $3)"""
+        WHERE dataset IN %1$s AND time >= $1 AND scanned AND access IN ($2, $3)"""
             .formatted(ids),
         row ->
             scans

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icewake.endtoend.Records;
+import io.icewake.endtoend.console.Launcher.Outcome;
 import io.icewake.testing.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -34,7 +35,8 @@ class LoadTest {
         .hasLineCount(1);
     Files.writeString(growing, all.substring(cut), StandardOpenOption.APPEND);
     Files.write(growing.resolveSibling("redelivered.jsonl"), lines.subList(0, 12));
-    assertThat(icewake.on("4.1").run("load", "--from", "source").out()).contains("up to date");
+    Outcome second = icewake.on("4.1").run("load", "--from", "source");
+    assertThat(second.out()).as(second.err()).contains("up to date");
 
     String page = Files.readString(Launcher.ROOT.resolve("docs/sql-tables.md"));
     String questions =
@@ -88,7 +90,9 @@ class LoadTest {
       try {
         awaitBatches(1, load, out, err);
         // By the time that this has started Spark, the load has had many turns to feed itself.
-        icewake.file("count.sql", "SELECT concat('loaded ', count(*)) FROM icewake.statements");
+        icewake.file(
+            "count.sql",
+            "SELECT concat('loaded ', count_if(operation = 'QUERY')) FROM icewake.statements");
         assertThat(icewake.run("run", "count.sql").out()).contains("loaded 1\n");
         assertThat(
                 icewake.output(
