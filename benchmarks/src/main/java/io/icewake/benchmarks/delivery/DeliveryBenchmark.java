@@ -102,16 +102,24 @@ public final class DeliveryBenchmark {
   }
 
   private void drain() throws IOException {
-    Duration cpu = cpuTime(); long start = System.nanoTime(); Replay.Outcome outcome = new Replay(Settings.of(settings)).run(Duration.ofMinutes(1)).get(0);
+    Duration cpu = cpuTime();
+    long start = System.nanoTime();
+    Replay.Outcome outcome = new Replay(Settings.of(settings)).run(Duration.ofMinutes(1)).get(0);
     double seconds = (System.nanoTime() - start) / 1e9;
     System.out.printf(
         "%s%n%.1f s, %.1f s of CPU, %.0f records a second, heap limit %d MB%n",
-        outcome, seconds, cpuTime().minus(cpu).toMillis() / 1e3, outcome.delivered() / seconds, Runtime.getRuntime().maxMemory() >> 20);
+        outcome,
+        seconds,
+        cpuTime().minus(cpu).toMillis() / 1e3,
+        outcome.delivered() / seconds,
+        Runtime.getRuntime().maxMemory() >> 20);
   }
 
-  private static Duration cpuTime() { return ProcessHandle.current().info().totalCpuDuration().orElseThrow(); }
+  private static Duration cpuTime() {
+    return ProcessHandle.current().info().totalCpuDuration().orElseThrow();
+  }
 
-/** From the call of publish until a consumer has the record, at 50 statements a second. */
+  /** From the call of publish until a consumer has the record, at 50 statements a second. */
   private void latency() throws Exception {
     int count = 1500;
     AtomicLongArray sent = new AtomicLongArray(count);

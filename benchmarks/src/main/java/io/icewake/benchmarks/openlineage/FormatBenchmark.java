@@ -16,6 +16,8 @@ import io.icewake.model.Source;
 import io.icewake.model.Status;
 import io.icewake.model.Write;
 import io.icewake.sink.openlineage.OpenLineageFormatFactory;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,6 +26,7 @@ import java.util.Map;
 /** Turns INSERT ... SELECT records of growing size into their two events, on one thread. */
 public final class FormatBenchmark {
   private static final long NANOS_PER_ROUND = 3_000_000_000L;
+  private static final ThreadMXBean CLOCK = ManagementFactory.getThreadMXBean();
   private static final Catalog LAKE = new Catalog("lake", "hadoop", null, "s3a://data/lake");
 
   private FormatBenchmark() {}
@@ -34,7 +37,7 @@ public final class FormatBenchmark {
       Entry entry = Entry.of(insert(shape[0], shape[1]));
       millisPerRecord(format, entry);
       System.out.printf(
-          "%5d sources, %6d columns: %8.3f ms a record, %8d bytes%n",
+          "%5d sources, %6d columns: %8.3f ms of CPU a record, %8d bytes%n",
           shape[0],
           shape[1],
           millisPerRecord(format, entry),
@@ -43,12 +46,12 @@ public final class FormatBenchmark {
   }
 
   private static double millisPerRecord(Format format, Entry entry) {
-    long start = System.nanoTime();
+    long start = CLOCK.getCurrentThreadCpuTime();
     long events = 0;
-    while (System.nanoTime() - start < NANOS_PER_ROUND) {
+    while (CLOCK.getCurrentThreadCpuTime() - start < NANOS_PER_ROUND) {
       events += format.encode(entry).size();
     }
-    return (System.nanoTime() - start) / 1e6 / (events / 2.0);
+    return (CLOCK.getCurrentThreadCpuTime() - start) / 1e6 / (events / 2.0);
   }
 
   private static IcewakeRecord insert(int tables, int width) {
