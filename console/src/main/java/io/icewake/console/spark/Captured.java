@@ -26,7 +26,8 @@ final class Captured {
       lines.add("recorded as " + record.status());
     }
     if (!record.reads().isEmpty()) {
-      lines.add("read " + record.reads().stream().map(Captured::read).collect(joining(", ")));
+      String verb = record.status() == Status.SUCCEEDED ? "read " : "meant to read ";
+      lines.add(verb + record.reads().stream().map(Captured::read).collect(joining(", ")));
     }
     Rows rows = Rows.of(record);
     for (Write write : record.writes()) {
