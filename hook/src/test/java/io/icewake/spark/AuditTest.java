@@ -17,6 +17,7 @@ import io.icewake.spark.testing.TestSpark;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.spark.SparkContext;
 import org.apache.spark.TaskContext;
@@ -197,6 +198,7 @@ class AuditTest {
 
   @Test
   void aFaultInTheHookIsCountedAndStatedButHarmless() {
+    long faults = (Long) SPARK.metrics().getGauges().get("faults").getValue();
     IcewakeRecord record =
         SPARK.record("CREATE TABLE IF NOT EXISTS lake.db.cursed (id INT) USING iceberg");
 
@@ -206,8 +208,27 @@ class AuditTest {
     assertThat(record.incomplete()).extracting(Omission::part).containsExactly(Part.METADATA);
     assertThat(record.incomplete().get(0).reason()).contains("NoClassDefFoundError");
 
-    assertThat(SPARK.metrics().getGauges().get("faults").getValue()).isEqualTo(1L);
+    assertThat(SPARK.metrics().getGauges().get("faults").getValue()).isEqualTo(faults + 1);
     assertThat(SPARK.metrics().counter("captureNanos").getCount()).isPositive();
+  }
+
+  @Test
+  void aFaultInWorkingOutTheCallerLosesNoRecord() {
+    Object unprintable =
+        new Object() {
+          @Override
+          public String toString() {
+            throw new IllegalStateException();
+          }
+        };
+    Properties local = SPARK.session().sparkContext().getLocalProperties();
+    local.put("spark.icewake.tag.odd", unprintable);
+    IcewakeRecord record = SPARK.record("SHOW TABLES IN lake.db");
+    local.remove("spark.icewake.tag.odd");
+
+    assertThat(record.operation()).isEqualTo(Operation.SHOW);
+    assertThat(record.user()).isNull();
+    assertThat(record.incomplete()).extracting(Omission::part).containsExactly(Part.CAPTURE);
   }
 
   @Test

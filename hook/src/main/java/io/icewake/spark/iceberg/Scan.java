@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Scan(
     String table,
-    @Nullable String uuid,
     @Nullable Long snapshotId,
     @Nullable Long fromSnapshotId,
     @Nullable Files files,

@@ -27,7 +27,7 @@ final class OtherScans {
   static @Nullable Scan describe(SparkPlan node, Datasets datasets) {
     String name = nameOf(node, datasets);
     Scan.Files files = node instanceof FileSourceScanExec scan ? files(scan) : null;
-    return name == null ? null : new Scan(name, null, null, null, files, false);
+    return name == null ? null : new Scan(name, null, null, files, false);
   }
 
   private static @Nullable String nameOf(SparkPlan node, Datasets datasets) {

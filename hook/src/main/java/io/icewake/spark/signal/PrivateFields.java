@@ -1,6 +1,7 @@
 package io.icewake.spark.signal;
 
 import io.icewake.spark.support.Members;
+import io.icewake.spark.support.SparkLine;
 import java.util.List;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.internal.SessionState;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The private fields of Spark that synchronous capture relies on. */
 final class PrivateFields {
   static final String QUEUES = "queues";
+  static final String STATE = "sessionState";
   static final String PARSER = "sqlParser";
   static final String ANALYZER = "analyzer";
   static final String OPTIMIZER = "optimizer";
@@ -23,10 +25,21 @@ final class PrivateFields {
     if (!(Members.find(context.listenerBus(), QUEUES) instanceof List<?>)) {
       return "Spark has no field LiveListenerBus." + QUEUES;
     }
-    for (String field :
-        List.of(PARSER, ANALYZER, ANALYZER + BUILDER, OPTIMIZER, OPTIMIZER + BUILDER)) {
-      if (!Members.has(SessionState.class, field)) {
-        return "Spark has no field SessionState." + field;
+    String missing =
+        missing(
+            SessionState.class,
+            PARSER,
+            ANALYZER,
+            ANALYZER + BUILDER,
+            OPTIMIZER,
+            OPTIMIZER + BUILDER);
+    return missing != null ? missing : missing(SparkLine.sessionClass(), STATE);
+  }
+
+  private static @Nullable String missing(Class<?> owner, String... fields) {
+    for (String field : fields) {
+      if (!Members.has(owner, field)) {
+        return "Spark has no field " + owner.getSimpleName() + "." + field;
       }
     }
     return null;

@@ -87,7 +87,7 @@ final class QueuedCapture extends SparkListener {
         play(held.remove(root));
       }
     } else if (Events.isOfInterest(event)) {
-      Events.take(event, hook.statements, new Noted(null, CallSite.UNKNOWN));
+      Events.take(event, hook.statements, Noted.NOTHING);
     }
   }
 
@@ -116,30 +116,19 @@ final class QueuedCapture extends SparkListener {
   }
 
   private Surroundings where(long executionId) {
-    return noted.getOrDefault(executionId, new Noted(null, CallSite.UNKNOWN));
+    return noted.getOrDefault(executionId, Noted.NOTHING);
   }
 
   private @Nullable Long executionId() {
     return hook.statements.executionId();
   }
 
-  private final class Noted implements Surroundings {
-    private final @Nullable Caller caller;
-    private final CallSite callSite;
-
-    Noted(@Nullable Caller caller, CallSite callSite) {
-      this.caller = caller;
-      this.callSite = callSite;
-    }
+  private record Noted(Caller noted, CallSite callSite) implements Surroundings {
+    static final Noted NOTHING = new Noted(Caller.UNKNOWN, CallSite.UNKNOWN);
 
     @Override
     public Caller caller(SparkSession session) {
-      return caller != null ? caller : hook.statements.callers.owner(session);
-    }
-
-    @Override
-    public CallSite callSite() {
-      return callSite;
+      return noted;
     }
 
     @Override

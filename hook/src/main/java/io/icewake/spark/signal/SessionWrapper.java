@@ -23,7 +23,7 @@ final class SessionWrapper {
     // Iceberg's events are heard from here on, and a procedure may commit before any plan is read.
     Icebergs.visibleTo(Utils.getContextOrSparkClassLoader());
     if (hook.queued != null
-        || !(Members.find(session, "sessionState") instanceof SessionState state)) {
+        || !(Members.find(session, PrivateFields.STATE) instanceof SessionState state)) {
       return;
     }
     // Scala fills a lazy value under this lock.

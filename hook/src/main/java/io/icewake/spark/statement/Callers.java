@@ -82,18 +82,6 @@ public final class Callers {
         context.sparkUser(), UserSource.APPLICATION, sessionId, null, group, description, tags);
   }
 
-  /** For a statement whose thread is not known. */
-  public Caller owner(SparkSession session) {
-    return new Caller(
-        context.sparkUser(),
-        UserSource.APPLICATION,
-        sessionId(session),
-        null,
-        null,
-        null,
-        Map.of());
-  }
-
   private static String sessionId(SparkSession session) {
     return String.valueOf(Members.find(session, "sessionUUID"));
   }

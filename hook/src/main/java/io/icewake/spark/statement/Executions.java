@@ -17,6 +17,7 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.execution.QueryExecution;
 import org.apache.spark.sql.execution.SparkPlan;
 import org.apache.spark.sql.execution.command.RunnableCommand;
+import org.apache.spark.sql.execution.datasources.v2.V2CommandExec;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the start and end of Spark's executions, and decides which of them are statements. */
@@ -78,7 +79,7 @@ public final class Executions {
     Open began = open.remove(end.id());
     Statement statement = began == null ? null : began.statement();
     if (began == null) {
-      endedUnplanned(end, where);
+      endWithoutStart(end, where);
     } else if (statement != null && !began.isRoot()) {
       addScans(statement, end);
     } else if (statement != null) {
@@ -167,6 +168,17 @@ public final class Executions {
     }
   }
 
+  /** A fault at an execution's start leads here too. Whatever happens, it gets a record. */
+  private void endWithoutStart(End end, Surroundings where) {
+    try {
+      endedUnplanned(end, where);
+    } catch (Throwable fault) {
+      Statement bare = statements.create(end.execution().sparkSession(), where);
+      statements.recorder.noteFault(bare, Part.TABLES, fault);
+      endPart(bare, end);
+    }
+  }
+
   /** It failed in planning, or it is how Spark 4 reports a failed analysis. */
   private void endedUnplanned(End end, Surroundings where) {
     ThreadState thread = ThreadState.current();
@@ -214,9 +226,10 @@ public final class Executions {
 
   private static void noteResult(Statement statement, End end) {
     ProcedureCall procedure = statement.facts.procedure();
-    if (procedure != null && end.error() == null) {
-      // A command keeps its rows, so this does not run it again.
-      SparkPlan call = end.execution().executedPlan();
+    // A command keeps its rows, so collecting them does not run it again.
+    if (procedure != null
+        && end.error() == null
+        && end.execution().executedPlan() instanceof V2CommandExec call) {
       statement.procedureOutcome =
           ProcedureOutcome.of(
               procedure.name(), Scalas.list(call.output()), List.of(call.executeCollect()));

@@ -37,7 +37,7 @@ public final class Optimizations {
   public void scanned(String table, long snapshotId) {
     List<Scan> planned = ThreadState.current().plannedScans;
     if (planned != null) {
-      planned.add(new Scan(table, null, snapshotId, null, null, false));
+      planned.add(new Scan(table, snapshotId, null, null, false));
     }
   }
 

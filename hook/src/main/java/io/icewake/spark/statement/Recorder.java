@@ -82,8 +82,12 @@ public final class Recorder {
     try {
       step.run();
     } catch (Throwable fault) {
-      statement.omissions.add(part, faults.note(fault));
+      noteFault(statement, part, fault);
     }
+  }
+
+  void noteFault(Statement statement, Part part, Throwable fault) {
+    statement.omissions.add(part, faults.note(fault));
   }
 
   void setSql(Statement statement, String sql, boolean parsed) {
@@ -208,7 +212,12 @@ public final class Recorder {
     if (description == null || (statement.batch != null && description.contains("runId = "))) {
       return null;
     }
-    return FreeText.maskDescription(description, sqlMasker);
+    try {
+      return FreeText.maskDescription(description, sqlMasker);
+    } catch (Throwable fault) {
+      noteFault(statement, Part.CAPTURE, fault);
+      return null;
+    }
   }
 
   /** A DataFrame action has no text of its own, so its place and its tables stand for it. */

@@ -22,12 +22,12 @@ import org.jspecify.annotations.Nullable;
 /** A statement that is under way: all that its record will be made of. */
 final class Statement {
   final String id = RecordIds.next(Instant.now());
-  final Caller caller;
   final Datasets datasets;
   final Omissions omissions = new Omissions();
   final ScanFinder scans = new ScanFinder();
   final Writes writes = new Writes();
 
+  Caller caller = Caller.UNKNOWN;
   Api api = Api.SQL;
   CallSite callSite = CallSite.UNKNOWN;
   @Nullable MaskedSql sql;
@@ -64,8 +64,7 @@ final class Statement {
   /** The statement that was open on the thread when this one began. */
   @Nullable Statement outer;
 
-  Statement(Caller caller, Datasets datasets) {
-    this.caller = caller;
+  Statement(Datasets datasets) {
     this.datasets = datasets;
   }
 

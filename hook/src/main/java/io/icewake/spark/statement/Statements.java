@@ -61,7 +61,12 @@ public final class Statements {
   }
 
   Statement create(SparkSession session, Surroundings where) {
-    Statement statement = new Statement(where.caller(session), new Datasets(new Names(session)));
+    Statement statement = new Statement(new Datasets(new Names(session)));
+    try {
+      statement.caller = where.caller(session);
+    } catch (Throwable fault) {
+      recorder.noteFault(statement, Part.CAPTURE, fault);
+    }
     statement.joinBatchOf(ThreadState.current().statement);
     return statement;
   }

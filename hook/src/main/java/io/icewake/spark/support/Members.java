@@ -1,7 +1,6 @@
 package io.icewake.spark.support;
 
 import java.lang.reflect.Field;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;
 import java.util.HashMap;
 import java.util.Map;
@@ -65,17 +64,6 @@ public final class Members {
       found.set(target, value);
     } catch (IllegalAccessException e) {
       throw new LinkageError("cannot set " + field, e);
-    }
-  }
-
-  /** Calls a public method without parameters. */
-  public static Object call(Object target, String method) {
-    try {
-      return target.getClass().getMethod(method).invoke(target);
-    } catch (InvocationTargetException e) {
-      throw new IllegalStateException(method + " failed", e.getCause());
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("cannot call " + method, e);
     }
   }
 

@@ -49,7 +49,6 @@ final class Scans {
     }
     return new Scan(
         table.name(),
-        table.uuid(),
         snapshot,
         from,
         files(table, tasks),
@@ -58,8 +57,7 @@ final class Scans {
 
   static Scan ofMicroBatch(Object stream, Object start, Object end) {
     LoadedTable table = LoadedTable.of(Members.get(stream, "table", Table.class));
-    return new Scan(
-        table.name(), table.uuid(), lastRead(table, end), lastRead(table, start), null, false);
+    return new Scan(table.name(), lastRead(table, end), lastRead(table, start), null, false);
   }
 
   /** An offset is a position among a snapshot's files: at 0, that snapshot is yet to be read. */
