@@ -216,3 +216,27 @@ CREATE TEMPORARY FUNCTION best() RETURNS DOUBLE RETURN (SELECT max(q + 1) FROM l
 -- writes: lake.hc.out
 -- column: lake.hc.out.v <- lake.hc.b.z, lake.hc.c.q
 INSERT INTO lake.hc.out SELECT id, z * best() FROM lake.hc.b;
+
+-- case maps_keep_keys_and_values_apart
+-- operation: CREATE_TABLE_AS_SELECT
+-- reads: lake.hc.a
+-- writes: lake.hc.pairs
+-- column: lake.hc.pairs.k <- lake.hc.a.tag
+-- column: lake.hc.pairs.v <- lake.hc.a.x, lake.hc.a.y
+-- column: lake.hc.pairs.stored <- lake.hc.a.m
+-- column: lake.hc.pairs.keys <- lake.hc.a.doc
+-- column: lake.hc.pairs.looked_up <- lake.hc.a.x
+CREATE TABLE lake.hc.pairs USING iceberg AS SELECT k, v, stored, map_keys(map(doc, id)) AS keys, map('k', struct(x, y))['k'].x AS looked_up
+FROM lake.hc.a LATERAL VIEW explode(map(tag, x, 'other', y)) AS k, v LATERAL VIEW explode(m) AS stored, unused;
+
+-- case fields_through_functions
+-- operation: CREATE_TABLE_AS_SELECT
+-- reads: lake.hc.a
+-- writes: lake.hc.picked
+-- column: lake.hc.picked.zipped <- lake.hc.a.x
+-- column: lake.hc.picked.mapped <- lake.hc.a.y
+-- column: lake.hc.picked.latest <- lake.hc.a.x, lake.hc.a.ts
+-- column: lake.hc.picked.either <- lake.hc.a.y
+-- column: lake.hc.picked.guarded <- lake.hc.a.x, lake.hc.a.tag
+CREATE TABLE lake.hc.picked USING iceberg AS SELECT arrays_zip(collect_list(x), collect_list(y))[0].`0` AS zipped, transform(collect_list(struct(x, y)), e -> e.y + 1) AS mapped,
+max_by(struct(x, y), ts).x AS latest, nvl(any_value(struct(x, y)), first(struct(x, y))).y AS either, max(if(tag <=> CAST('p' AS STRING), x, 0)) AS guarded FROM lake.hc.a;

@@ -235,6 +235,57 @@ ALTER NAMESPACE depot.hs SET PROPERTIES ('dsn'='FAKE-SECRET-16');
 -- absent: FAKE-VALUE-17
 INSERT INTO lake.hs.u REPLACE WHERE note > 'd' OR note = 'FAKE-VALUE-17' AND id + 1 = 2 SELECT 1, 'z';
 
+-- case explain_of_a_query_that_fails_over_a_view
+-- operation: EXPLAIN
+-- reads: lake.hs.t
+EXPLAIN SELECT nothing FROM spark_catalog.hs.kept;
+
+-- case explain_an_update
+-- operation: EXPLAIN
+-- reads: lake.hs.u
+EXPLAIN UPDATE lake.hs.t SET id = 0 WHERE id IN (SELECT id FROM lake.hs.u);
+
+-- case early_failure_with_identifier_clauses
+-- status: FAILED
+-- operation: INSERT
+-- reads: lake.hs.t
+-- writes: lake.hs.u
+INSERT INTO IDENTIFIER('lake.hs.u') SELECT no_such_function(id) FROM IDENTIFIER('lake.hs.t');
+
+-- case view_that_icebergs_parser_refuses
+-- status: FAILED
+-- operation: CREATE_VIEW
+-- reads: lake.hs.u
+-- writes: depot.hs.over_temp
+CREATE VIEW depot.hs.over_temp AS SELECT * FROM passing;
+
+-- case pivot_names_its_columns_after_values
+-- operation: QUERY
+-- reads: lake.hs.t
+-- absent: FAKE_VALUE_18
+SELECT * FROM (SELECT id, note, note AS text FROM lake.hs.t) PIVOT (sum(id) AS n FOR note IN ('FAKE_VALUE_18')) JOIN (SELECT * FROM lake.hs.t PIVOT (max(string(id)) FOR note IN ('FAKE_VALUE_18b')));
+
+-- case literal_in_a_column_of_a_table_that_is_never_made
+-- status: FAILED
+-- operation: CREATE_TABLE_AS_SELECT
+-- reads: lake.hs.t
+-- writes: lake.hs.never
+-- absent: FAKE_VALUE_19
+CREATE TABLE lake.hs.never USING iceberg AS SELECT raise_error(concat('FAKE_VALUE_19', note)) IS NULL FROM lake.hs.t;
+
+-- case value_of_set_in_its_error
+-- status: FAILED
+-- operation: SET
+-- absent: fakevalue
+SET spark.sql.shuffle.partitions=fakevalue;
+
+-- case literal_that_an_error_takes_for_a_name
+-- status: FAILED
+-- operation: QUERY
+-- reads: lake.hs.t
+-- absent: FAKE_VALUE_20
+SELECT struct(id)['FAKE_VALUE_20'] FROM lake.hs.t;
+
 -- case drop_if_exists
 -- operation: DROP_TABLE
 -- writes: lake.hs.absent
@@ -330,6 +381,13 @@ CALL lake.system.snapshot('spark_catalog.hs.old', 'lake.hs.copied');
 -- operation: TRUNCATE
 -- writes: spark_catalog.hs.old
 TRUNCATE TABLE spark_catalog.hs.old;
+
+INSERT OVERWRITE DIRECTORY '${dir}/many' USING parquet SELECT 1 AS id;
+
+-- case glob
+-- operation: QUERY
+-- reads: file:${dir}/many
+SELECT * FROM parquet.`${dir}/many/*`;
 
 -- case ancestors
 -- operation: CALL

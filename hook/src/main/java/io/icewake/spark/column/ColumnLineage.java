@@ -62,6 +62,16 @@ public final class ColumnLineage {
     return columns;
   }
 
+  /** Whether Spark may have made one of these names out of a value. */
+  public boolean namesHoldValues(List<OutputColumn> columns) {
+    for (OutputColumn column : columns) {
+      if (!tracer.columnNames.safe(column.name(), 0, column.sources()).equals(column.name())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The columns that an UPDATE or MERGE writes. Its query also has columns such as `_file`. */
   public List<OutputColumn> rowLevel(RowLevelWrite write) {
     RowLevelOperation.Command command = write.operation().command();
@@ -110,12 +120,14 @@ public final class ColumnLineage {
 
   /** The lineage of the last query traced. */
   public @Nullable Traced last() {
-    return last == null ? null : new Traced(last, tracer.influences.roles);
+    return last == null
+        ? null
+        : new Traced(last, tracer.influences.roles, tracer.columnNames.literalNames);
   }
 
   private List<Source> sources(Flow flow) {
     Flow flat = flow;
-    if (!flow.fields().isEmpty()) {
+    if (!flow.parts().isEmpty()) {
       FlowBuilder all = tracer.newFlow();
       all.mix(flow, Derivation.COPIED);
       flat = all.build();

@@ -9,26 +9,22 @@ import io.icewake.model.Derivation;
 import io.icewake.model.Role;
 import io.icewake.spark.support.Nodes;
 import io.icewake.spark.support.Scalas;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Cast;
-import org.apache.spark.sql.catalyst.expressions.Coalesce;
-import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
-import org.apache.spark.sql.catalyst.expressions.ElementAt;
 import org.apache.spark.sql.catalyst.expressions.EqualNullSafe;
 import org.apache.spark.sql.catalyst.expressions.Exists;
 import org.apache.spark.sql.catalyst.expressions.Expression;
-import org.apache.spark.sql.catalyst.expressions.GetArrayItem;
-import org.apache.spark.sql.catalyst.expressions.GetArrayStructFields;
-import org.apache.spark.sql.catalyst.expressions.GetMapValue;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.IsNull;
 import org.apache.spark.sql.catalyst.expressions.Literal;
+import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.catalyst.expressions.OuterReference;
 import org.apache.spark.sql.catalyst.expressions.RankLike;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
@@ -36,10 +32,8 @@ import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
 import org.apache.spark.sql.catalyst.expressions.TaggingExpression;
 import org.apache.spark.sql.catalyst.expressions.WindowExpression;
 import org.apache.spark.sql.catalyst.expressions.aggregate.AggregateExpression;
-import org.apache.spark.sql.catalyst.expressions.aggregate.PivotFirst;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StringType;
-import scala.Tuple2;
 import scala.collection.Iterator;
 
 /**
@@ -51,12 +45,12 @@ final class ExpressionTracer {
   private static final Set<String> PASS_THROUGH =
       Set.of("AssertNotNull", "PipeExpression", "Collate", "CheckOverflowInTableInsert");
 
-  /** Aggregates that give back whole values of their first child. */
-  private static final Set<String> PICKS =
-      Set.of("First", "Last", "Max", "Min", "CollectList", "CollectSet");
-
   private final PlanTracer plans;
   private final Scope input;
+
+  /** The variables of lambdas. One that is not here adds nothing to its function's arguments. */
+  final Map<Long, Flow> bound = new HashMap<>(0);
+
   private boolean sawUpdateCondition;
 
   ExpressionTracer(PlanTracer plans, Scope input) {
@@ -102,6 +96,8 @@ final class ExpressionTracer {
       flow.carry(plans.lookUp(attribute, input), how);
     } else if (value instanceof OuterReference outer) {
       flow.carry(plans.lookUp(outer.toAttribute(), Scope.EMPTY), how);
+    } else if (value instanceof NamedLambdaVariable variable) {
+      flow.carry(bound.getOrDefault(variable.exprId().id(), Flow.NONE), how);
     } else if (value instanceof Cast cast) {
       carryCast(cast, flow, how);
     } else if (value instanceof GetStructField field) {
@@ -115,7 +111,7 @@ final class ExpressionTracer {
       carryIf(choice, flow, how);
     } else if (value instanceof AggregateExpression aggregate) {
       influence(aggregate.filter().toList(), Role.FILTER);
-      carryAggregate(aggregate.aggregateFunction(), flow, strongest(how, AGGREGATED));
+      NestedValues.carry(aggregate.aggregateFunction(), this, flow, strongest(how, AGGREGATED));
     } else if (value instanceof WindowExpression window) {
       influence(window.windowSpec().partitionSpec(), Role.WINDOW);
       influence(window.windowSpec().orderSpec(), Role.WINDOW);
@@ -132,32 +128,7 @@ final class ExpressionTracer {
         || PASS_THROUGH.contains(Nodes.name(value))) {
       carry(value.children().head(), flow, how);
     } else {
-      carryFunction(value, flow, strongest(how, TRANSFORMED));
-    }
-  }
-
-  private void carryFunction(Expression value, FlowBuilder flow, Derivation how) {
-    if (value instanceof GetArrayStructFields fields) {
-      flow.carryField(flowOf(fields.child()), fields.ordinal(), how);
-    } else if (value instanceof GetArrayItem
-        || value instanceof GetMapValue
-        || value instanceof ElementAt) {
-      carry(value.children().head(), flow, how);
-      mix(value.children().last(), flow, how);
-    } else if (value instanceof Coalesce || value instanceof CreateArray) {
-      for (Expression choice : Scalas.list(value.children())) {
-        carry(choice, flow, how);
-      }
-    } else if (value instanceof CaseWhen cases) {
-      for (Tuple2<Expression, Expression> branch : Scalas.list(cases.branches())) {
-        mix(branch._1(), flow, how);
-        carry(branch._2(), flow, how);
-      }
-      if (cases.elseValue().isDefined()) {
-        carry(cases.elseValue().get(), flow, how);
-      }
-    } else {
-      mixChildren(value, flow, how);
+      NestedValues.carry(value, this, flow, strongest(how, TRANSFORMED));
     }
   }
 
@@ -183,22 +154,13 @@ final class ExpressionTracer {
       carry(choice.falseValue(), flow, how);
     } else if (how == AGGREGATED && isPivotCell(choice)) {
       influence(choice.predicate(), Role.GROUP);
+      plans.columnNames.sawPivotCell();
       carry(choice.trueValue(), flow, how);
     } else {
       Derivation chosen = strongest(how, TRANSFORMED);
       mix(choice.predicate(), flow, chosen);
       carry(choice.trueValue(), flow, chosen);
       carry(choice.falseValue(), flow, chosen);
-    }
-  }
-
-  private void carryAggregate(Expression function, FlowBuilder flow, Derivation how) {
-    if (function instanceof PivotFirst pivot) {
-      carry(pivot.valueColumn(), flow, how);
-    } else if (PICKS.contains(Nodes.name(function))) {
-      carry(function.children().head(), flow, how);
-    } else {
-      mixChildren(function, flow, how);
     }
   }
 
@@ -217,7 +179,7 @@ final class ExpressionTracer {
     }
   }
 
-  private void mixChildren(Expression value, FlowBuilder flow, Derivation how) {
+  void mixChildren(Expression value, FlowBuilder flow, Derivation how) {
     for (Iterator<Expression> each = value.children().iterator(); each.hasNext(); ) {
       mix(each.next(), flow, how);
     }
@@ -226,8 +188,9 @@ final class ExpressionTracer {
   /** Whether the general rule would add a source that does not belong, or miss one. */
   private static boolean needsItsRule(Expression value) {
     return value instanceof GetStructField
-        || value instanceof GetArrayStructFields
         || value instanceof OuterReference
+        || value instanceof NamedLambdaVariable
+        || NestedValues.takesPart(value)
         || value instanceof If
         || value instanceof AggregateExpression
         || value instanceof WindowExpression
@@ -247,6 +210,7 @@ final class ExpressionTracer {
     return choice.predicate() instanceof EqualNullSafe test
         && test.right() instanceof Cast
         && test.right().foldable()
-        && choice.falseValue().foldable();
+        && choice.falseValue().foldable()
+        && choice.falseValue().eval(null) == null;
   }
 }

@@ -17,6 +17,7 @@ final class FlowBuilder {
   private final List<Edge> edges = new ArrayList<>(4);
   private @Nullable Map<SourceColumn, Integer> index;
   private List<FlowBuilder> fields = List.of();
+  private @Nullable FlowBuilder keys;
 
   FlowBuilder(Budget budget) {
     this.budget = budget;
@@ -30,6 +31,9 @@ final class FlowBuilder {
     for (int i = 0; i < flow.fields().size(); i++) {
       field(i).carry(flow.fields().get(i), how);
     }
+    if (flow.keys() != null) {
+      keys().carry(flow.keys(), how);
+    }
   }
 
   /** Adds a flow of which any part may reach any part of the value. */
@@ -37,8 +41,8 @@ final class FlowBuilder {
     for (Edge edge : flow.edges()) {
       add(edge, edge.source(), how, false);
     }
-    for (Flow field : flow.fields()) {
-      mix(field, how);
+    for (Flow part : flow.parts()) {
+      mix(part, how);
     }
   }
 
@@ -63,16 +67,23 @@ final class FlowBuilder {
     return fields.get(ordinal);
   }
 
+  FlowBuilder keys() {
+    if (keys == null) {
+      keys = new FlowBuilder(budget);
+    }
+    return keys;
+  }
+
   /** The builder must not be used afterwards. */
   Flow build() {
-    if (fields.isEmpty()) {
-      return edges.isEmpty() ? Flow.NONE : new Flow(edges, List.of());
+    if (fields.isEmpty() && keys == null) {
+      return edges.isEmpty() ? Flow.NONE : new Flow(edges, List.of(), null);
     }
     List<Flow> built = new ArrayList<>();
     for (FlowBuilder field : fields) {
       built.add(field.build());
     }
-    return new Flow(edges, built);
+    return new Flow(edges, built, keys == null ? null : keys.build());
   }
 
   private void add(Edge from, SourceColumn source, Derivation step, boolean sameShape) {

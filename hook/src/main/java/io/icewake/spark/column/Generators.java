@@ -11,6 +11,7 @@ import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Inline;
 import org.apache.spark.sql.catalyst.expressions.Stack;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.types.MapType;
 
 /** Follows values through the functions that make several rows of one. */
 final class Generators {
@@ -30,7 +31,9 @@ final class Generators {
       } else if (generator instanceof Inline) {
         flow.carryField(input.flowOf(arguments.get(0)), i, TRANSFORMED);
       } else if (generator instanceof ExplodeBase && i == flows.length - 1) {
-        input.carry(arguments.get(0), flow, TRANSFORMED);
+        flow.carry(input.flowOf(arguments.get(0)).values(), TRANSFORMED);
+      } else if (generator instanceof ExplodeBase && isMapKey(arguments.get(0), flows.length - i)) {
+        flow.mix(input.flowOf(arguments.get(0)).keysOrWhole(), TRANSFORMED);
       } else {
         input.mix(generator, flow, TRANSFORMED);
       }
@@ -41,5 +44,9 @@ final class Generators {
       input.influence(generator, Role.JOIN);
     }
     return Scope.of(output, flows);
+  }
+
+  private static boolean isMapKey(Expression collection, int placeFromEnd) {
+    return placeFromEnd == 2 && collection.dataType() instanceof MapType;
   }
 }

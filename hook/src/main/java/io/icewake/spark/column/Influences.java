@@ -20,8 +20,8 @@ final class Influences {
     for (Flow.Edge edge : flow.edges()) {
       rolesOf(edge.source()).add(role);
     }
-    for (Flow field : flow.fields()) {
-      add(field, role);
+    for (Flow part : flow.parts()) {
+      add(part, role);
     }
   }
 

@@ -27,6 +27,7 @@ import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
 import org.apache.spark.sql.catalyst.plans.logical.AsOfJoin;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationDef;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
+import org.apache.spark.sql.catalyst.plans.logical.Command;
 import org.apache.spark.sql.catalyst.plans.logical.Deduplicate;
 import org.apache.spark.sql.catalyst.plans.logical.DeduplicateWithinWatermark;
 import org.apache.spark.sql.catalyst.plans.logical.Distinct;
@@ -139,7 +140,7 @@ final class PlanTracer {
       return compute(aggregate.aggregateExpressions(), input);
     } else if (node instanceof Union) {
       return union(node);
-    } else if (node.children().isEmpty()) {
+    } else if (node.children().isEmpty() || node instanceof Command) {
       return leaf(node);
     }
     return traceRareNode(node);
@@ -237,6 +238,8 @@ final class PlanTracer {
       known = earlier(rdd);
     } else if (Nodes.name(leaf).equals("UnionLoopRef")) {
       known = loops.get(leaf.productElement(0));
+    } else if (Nodes.name(leaf).equals("Transpose")) {
+      output.forEach(column -> columnNames.literalNames.add(column.name()));
     }
     if (known != null && known.length >= output.size()) {
       return Scope.of(output, Arrays.copyOf(known, output.size()));
@@ -255,6 +258,7 @@ final class PlanTracer {
       return null;
     }
     influences.addAll(earlier);
+    columnNames.literalNames.addAll(earlier.literalNames);
     return earlier.columns;
   }
 
@@ -354,8 +358,8 @@ final class PlanTracer {
     List<NamedExpression> columns = Scalas.list(list);
     Flow[] flows = new Flow[columns.size()];
     for (int i = 0; i < flows.length; i++) {
-      columnNames.note(columns.get(i));
       flows[i] = input.flowOf((Expression) columns.get(i));
+      columnNames.note(columns.get(i));
     }
     return Scope.of(columns, flows);
   }

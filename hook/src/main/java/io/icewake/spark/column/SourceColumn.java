@@ -42,6 +42,10 @@ final class SourceColumn {
     return new SourceColumn(dataset, column, longer, field.dataType());
   }
 
+  boolean holdsMap() {
+    return type.existsRecursively(inner -> inner instanceof MapType);
+  }
+
   @Nullable String dottedPath() {
     return path.isEmpty() ? null : String.join(".", path);
   }

@@ -8,8 +8,10 @@ import java.util.Set;
 public final class Traced {
   final Flow[] columns;
   final Map<SourceColumn, Set<Role>> influences;
+  final Set<String> literalNames;
 
-  Traced(Flow[] columns, Map<SourceColumn, Set<Role>> influences) {
+  Traced(Flow[] columns, Map<SourceColumn, Set<Role>> influences, Set<String> literalNames) {
+    this.literalNames = literalNames;
     this.columns = columns;
     this.influences = influences;
   }

@@ -72,26 +72,28 @@ public final class ErrorMasker {
 
   private ErrorMasker() {}
 
-  public static Failure describe(Throwable error) {
+  public static Failure describe(Throwable error, HiddenWords hidden) {
     Failure.Builder failure = Failure.builder().exception(error.getClass().getName());
     if (error instanceof SparkThrowable spark && spark.getErrorClass() != null) {
       failure.errorClass(spark.getErrorClass()).sqlState(spark.getSqlState());
-      return failure.message(fromTemplate(spark)).build();
+      return failure.message(fromTemplate(spark, hidden)).build();
     }
     String message = error.getMessage();
     if (message != null && hasTidyMessage(error)) {
-      failure.message(FreeText.maskValues(fixedStart(message)));
+      failure.message(hidden.mask(FreeText.maskValues(fixedStart(message))));
     }
     return failure.build();
   }
 
   /** A refusal names users, privileges and objects, and auditors need all three. */
-  public static Failure describeRefusal(Throwable error) {
+  public static Failure describeRefusal(Throwable error, HiddenWords hidden) {
     String message = String.valueOf(error.getMessage()).lines().findFirst().orElse("");
-    return describe(error).toBuilder().message(FreeText.maskValues(cut(message))).build();
+    return describe(error, hidden).toBuilder()
+        .message(hidden.mask(FreeText.maskValues(cut(message))))
+        .build();
   }
 
-  private static @Nullable String fromTemplate(SparkThrowable error) {
+  private static @Nullable String fromTemplate(SparkThrowable error, HiddenWords hidden) {
     Map<String, String> parameters = new HashMap<>();
     error
         .getMessageParameters()
@@ -100,7 +102,7 @@ public final class ErrorMasker {
                 parameters.put(
                     key,
                     NAME_PARAMETERS.contains(key) && value != null
-                        ? Credentials.mask(value)
+                        ? hidden.mask(Credentials.mask(value))
                         : Credentials.MASK));
     try {
       return cut(

@@ -12,7 +12,8 @@ public final class SqlMasker {
       Set.of("OPTIONS", "TBLPROPERTIES", "PROPERTIES", "DBPROPERTIES", "SERDEPROPERTIES", "WITH");
   private static final Set<String> SET_WITH_SYNTAX =
       Set.of("VAR", "VARIABLE", "TIME", "CATALOG", "ROLE");
-  private static final Set<String> BEFORE_VALUES = Set.of("=", "VALUES", "IN", "LIKE", "OPTIONS");
+  private static final Set<String> BEFORE_VALUES =
+      Set.of("=", "VALUES", "IN", "LIKE", "OPTIONS", "KEY");
 
   private final boolean keepLiterals;
   private final int maxLength;

@@ -25,6 +25,7 @@ public final class Commands {
   public static LogicalPlan unwrap(LogicalPlan root) {
     LogicalPlan plan = root;
     while (true) {
+      plan = IdentifierClauses.expand(plan);
       if (plan instanceof WithCTE with) {
         plan = with.plan();
       } else if (plan instanceof UnresolvedWith || plan instanceof ParameterizedQuery) {

@@ -51,7 +51,7 @@ final class InputFinder {
   /** A node, with the views that led to it and the names of the CTEs that it can see. */
   private record Visit(LogicalPlan node, List<String> views, List<String> cteNames) {
     Visit to(LogicalPlan next) {
-      return new Visit(next, views, cteNames);
+      return new Visit(IdentifierClauses.expand(next), views, cteNames);
     }
   }
 
@@ -89,7 +89,7 @@ final class InputFinder {
   }
 
   void walk(LogicalPlan root, List<String> views) {
-    pending.push(new Visit(root, views, List.of()));
+    pending.push(new Visit(IdentifierClauses.expand(root), views, List.of()));
     while (!pending.isEmpty()) {
       Visit visit = pending.pop();
       if (!visit.views().equals(visited.put(visit.node(), visit.views()))) {

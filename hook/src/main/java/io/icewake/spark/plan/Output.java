@@ -8,5 +8,10 @@ import java.util.Map;
  * A target, and what the plan says is written to it.
  *
  * @param removedWhere the constant that the statement's filter sets each column equal to
+ * @param namesHoldValues whether the columns' names may show only once a catalog has taken them
  */
-public record Output(Target target, List<OutputColumn> columns, Map<String, String> removedWhere) {}
+public record Output(
+    Target target,
+    List<OutputColumn> columns,
+    Map<String, String> removedWhere,
+    boolean namesHoldValues) {}

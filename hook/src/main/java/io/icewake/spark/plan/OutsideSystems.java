@@ -14,7 +14,7 @@ import org.apache.hadoop.fs.Path;
 
 /** Names the files, databases and topics that are reached without a catalog. */
 final class OutsideSystems {
-  /** A glob can match any number of files; past this many, their common folder stands for them. */
+  /** Past this many paths of one source, their common folder stands for them. */
   private static final int MAX_PATHS = 32;
 
   private OutsideSystems() {}
@@ -40,20 +40,31 @@ final class OutsideSystems {
   }
 
   static List<DatasetRef> paths(List<Path> paths, Names names) {
-    if (paths.size() > MAX_PATHS) {
-      Path common = paths.get(0);
-      for (Path path : paths) {
-        while (!common.isRoot() && !(path + "/").startsWith(common + "/")) {
-          common = common.getParent();
-        }
-      }
-      return List.of(path(common.toString(), names));
+    if (paths.size() > MAX_PATHS
+        || (paths.size() > 1 && paths.stream().anyMatch(OutsideSystems::isPiece))) {
+      return List.of(commonFolder(paths, names));
     }
     List<DatasetRef> refs = new ArrayList<>();
     for (Path path : paths) {
       refs.add(path(path.toString(), names));
     }
     return refs;
+  }
+
+  /** What a glob matches within one dataset: its files, markers and partition folders. */
+  private static boolean isPiece(Path path) {
+    String name = path.getName();
+    return name.startsWith("part-") || name.startsWith("_") || name.contains("=");
+  }
+
+  private static DatasetRef commonFolder(List<Path> paths, Names names) {
+    Path common = paths.get(0);
+    for (Path path : paths) {
+      while (!common.isRoot() && !(path + "/").startsWith(common + "/")) {
+        common = common.getParent();
+      }
+    }
+    return path(common.toString(), names);
   }
 
   static DatasetRef jdbc(String url, String tableOrQuery) {

@@ -95,6 +95,13 @@ public final class PlanReader {
       if (query != null) {
         inputs.walk(Commands.unwrap(explained) == explained ? query : explained, List.of());
       }
+      Target target =
+          part instanceof RowLevelWrite || RowFilters.isUnplanned(part)
+              ? targets.of(part, Target.Kind.TABLE)
+              : null;
+      if (target != null) {
+        inputs.inputs().remove(target.dataset().name());
+      }
     }
     return facts(explained, operation, List.of());
   }
@@ -116,7 +123,7 @@ public final class PlanReader {
       omissions.add(Part.TABLES, "no argument of the procedure is a table's name");
     }
     List<Output> outputs =
-        target == null ? List.of() : List.of(new Output(target, List.of(), Map.of()));
+        target == null ? List.of() : List.of(new Output(target, List.of(), Map.of(), false));
     return new PlanFacts(
         Operation.CALL,
         false,
@@ -194,12 +201,17 @@ public final class PlanReader {
     List<List<OutputColumn>> columns = new ArrayList<>();
     List<Influence> influences = List.of();
     Traced traced = null;
+    boolean namesHoldValues = false;
     try {
       if (hasColumns(root, steps)) {
         ColumnLineage lineage = new ColumnLineage(root, new Leaves(), omissions);
         for (Step step : steps) {
           columns.add(columnsOf(step, lineage));
         }
+        namesHoldValues =
+            !(root instanceof V2WriteCommand)
+                && operation != Operation.QUERY
+                && lineage.namesHoldValues(columns.get(0));
         influences = lineage.influences();
         traced = lineage.last();
         lineage.used().forEach(this::addUsedColumns);
@@ -220,7 +232,7 @@ public final class PlanReader {
       } else {
         Step step = steps.get(i);
         Map<String, String> removedWhere = RowFilters.constants(step.command(), target);
-        outputs.add(new Output(withSchema(target, step, own), own, removedWhere));
+        outputs.add(new Output(withSchema(target, step, own), own, removedWhere, namesHoldValues));
       }
     }
     return new PlanFacts(

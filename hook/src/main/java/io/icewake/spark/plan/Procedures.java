@@ -127,7 +127,7 @@ final class Procedures {
     return found;
   }
 
-  private static @Nullable String constant(Expression value) {
+  static @Nullable String constant(Expression value) {
     return value.resolved() && value.foldable() && value.eval(null) instanceof UTF8String text
         ? text.toString()
         : null;

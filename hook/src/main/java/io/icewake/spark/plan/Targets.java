@@ -14,6 +14,7 @@ import org.apache.spark.sql.catalyst.FunctionIdentifier;
 import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.catalyst.analysis.ResolvedNamespace;
 import org.apache.spark.sql.catalyst.analysis.ResolvedTable;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.catalog.CatalogStorageFormat;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
@@ -153,7 +154,7 @@ final class Targets {
     } else if (named instanceof scala.collection.Iterable<?>) {
       return ofParts(Scalas.list(named, String.class), kind);
     }
-    return named instanceof LogicalPlan plan ? ofPlan(plan, kind) : null;
+    return named instanceof LogicalPlan plan ? ofPlan(IdentifierClauses.expand(plan), kind) : null;
   }
 
   private Target ofParts(List<String> parts, Kind kind) {
@@ -181,6 +182,9 @@ final class Targets {
           ? named(
               Address.of(catalog.name(), Members.get(plan, "identifier", Identifier.class)), kind)
           : of(plan.productElement(0), kind);
+    } else if (plan instanceof UnresolvedRelation name
+        && names.session().sessionState().catalog().isTempView(name.multipartIdentifier())) {
+      return null;
     } else if (plan.children().size() == 1) {
       return ofPlan(plan.children().head(), kind);
     }

@@ -86,8 +86,12 @@ public final class Analyses {
     ThreadState thread = ThreadState.current();
     boolean isInner =
         thread.insideStatement() || (analysis.outer != null && analysis.parsed == null);
+    Statement open = thread.statement;
+    LogicalPlan partial = partialPlan(error);
     if (Commands.isLookUp(plan)) {
       statements.markRecorded(error);
+    } else if (open != null && open.explained == plan && partial != null) {
+      open.facts = statements.reader(open.datasets).readExplained(partial, open.facts.operation());
     } else if (!isInner
         && !statements.isRecorded(error)
         && !statements.optimizations.isPlanningABatch()) {
@@ -136,8 +140,7 @@ public final class Analyses {
   /** The exception has the plan as far as it resolved, unless a rule threw it. */
   void readFailed(
       Statement statement, LogicalPlan plan, Throwable error, @Nullable Analysis analysis) {
-    LogicalPlan partial =
-        error instanceof ExtendedAnalysisException extended ? Scalas.orNull(extended.plan()) : null;
+    LogicalPlan partial = partialPlan(error);
     Operation operation = Operations.of(plan);
     if (partial != null) {
       // The text of IDENTIFIER() and EXECUTE IMMEDIATE hides the kind of statement from the parser.
@@ -164,6 +167,12 @@ public final class Analyses {
     WeakReference<LogicalPlan> known = analyzed.get(tracker);
     LogicalPlan plan = known == null ? null : known.get();
     return plan != null ? plan : copy;
+  }
+
+  private static @Nullable LogicalPlan partialPlan(Throwable error) {
+    return error instanceof ExtendedAnalysisException extended
+        ? Scalas.orNull(extended.plan())
+        : null;
   }
 
   /** Null if the hook missed this analysis's beginning. */

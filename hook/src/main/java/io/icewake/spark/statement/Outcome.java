@@ -3,6 +3,7 @@ package io.icewake.spark.statement;
 import io.icewake.model.Failure;
 import io.icewake.model.Status;
 import io.icewake.spark.mask.ErrorMasker;
+import io.icewake.spark.mask.HiddenWords;
 import java.nio.channels.ClosedByInterruptException;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,22 +31,19 @@ record Outcome(Status status, @Nullable Failure error) {
   private static final List<String> WRAPPERS =
       List.of("_LEGACY", "INTERNAL_ERROR", "STREAM_FAILED", "TASK_WRITE_FAILED", "FOREACH_BATCH");
 
-  static Outcome of(@Nullable Throwable thrown) {
-    if (thrown == null) {
-      return SUCCEEDED;
-    }
+  static Outcome of(Throwable thrown, HiddenWords hidden) {
     List<Throwable> chain = causes(thrown);
     Throwable telling = chain.get(chain.size() - 1);
     for (Throwable cause : chain) {
       if (isRefusal(cause)) {
-        return new Outcome(Status.DENIED, ErrorMasker.describeRefusal(cause));
+        return new Outcome(Status.DENIED, ErrorMasker.describeRefusal(cause, hidden));
       } else if (isCancellation(cause)) {
-        return new Outcome(Status.CANCELLED, ErrorMasker.describe(cause));
+        return new Outcome(Status.CANCELLED, ErrorMasker.describe(cause, hidden));
       } else if (cause instanceof SparkThrowable spark && spark.getErrorClass() != null) {
         telling = WRAPPERS.stream().anyMatch(spark.getErrorClass()::startsWith) ? telling : cause;
       }
     }
-    return new Outcome(Status.FAILED, ErrorMasker.describe(telling));
+    return new Outcome(Status.FAILED, ErrorMasker.describe(telling, hidden));
   }
 
   /** The exception and its causes, outermost first. */

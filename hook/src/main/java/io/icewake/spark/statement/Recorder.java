@@ -17,6 +17,7 @@ import io.icewake.spark.HookSettings;
 import io.icewake.spark.iceberg.Scan;
 import io.icewake.spark.mask.Fingerprint;
 import io.icewake.spark.mask.FreeText;
+import io.icewake.spark.mask.HiddenWords;
 import io.icewake.spark.mask.MaskedSql;
 import io.icewake.spark.mask.PartitionMasker;
 import io.icewake.spark.mask.SqlMasker;
@@ -91,6 +92,7 @@ public final class Recorder {
   }
 
   void setSql(Statement statement, String sql, boolean parsed) {
+    statement.text = sql;
     attempt(
         statement,
         Part.SQL,
@@ -122,7 +124,8 @@ public final class Recorder {
   void finish(Statement statement, @Nullable Throwable thrown) {
     Outcome[] outcome = {thrown == null ? Outcome.SUCCEEDED : Outcome.FAILED};
     if (thrown != null) {
-      attempt(statement, Part.OUTCOME, () -> outcome[0] = Outcome.of(thrown));
+      attempt(
+          statement, Part.OUTCOME, () -> outcome[0] = Outcome.of(thrown, hiddenWords(statement)));
     }
     finish(statement, outcome[0]);
   }
@@ -166,6 +169,10 @@ public final class Recorder {
       reads.add(ReadEntries.of(input, scans, fillsCache, partitionMasker));
     }
     return reads;
+  }
+
+  private static HiddenWords hiddenWords(Statement statement) {
+    return new HiddenWords(statement.text, statement.sql == null ? "" : statement.sql.text());
   }
 
   private static List<Input> inputs(Statement statement) {

@@ -31,6 +31,10 @@ final class Statement {
   Api api = Api.SQL;
   CallSite callSite = CallSite.UNKNOWN;
   @Nullable MaskedSql sql;
+
+  /** Not masked, and never published. */
+  String text = "";
+
   PlanFacts facts = PlanFacts.none(Operation.OTHER);
   Map<String, String> procedureOutcome = Map.of();
 

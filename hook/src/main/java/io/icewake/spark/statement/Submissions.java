@@ -1,10 +1,8 @@
 package io.icewake.spark.statement;
 
-import io.icewake.model.Operation;
 import io.icewake.spark.plan.Commands;
 import io.icewake.spark.plan.Operations;
 import io.icewake.spark.plan.Origins;
-import io.icewake.spark.plan.PlanFacts;
 import io.icewake.spark.support.Nodes;
 import io.icewake.spark.support.Scalas;
 import io.icewake.spark.support.Weak;
@@ -14,9 +12,12 @@ import java.util.Set;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.analysis.AnalysisContext;
 import org.apache.spark.sql.catalyst.analysis.ParameterizedQuery;
+import org.apache.spark.sql.catalyst.parser.ParseException;
+import org.apache.spark.sql.catalyst.parser.ParserInterface;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.trees.CurrentOrigin;
+import org.apache.spark.sql.execution.SparkSqlParser;
 import org.jspecify.annotations.Nullable;
 import scala.Product;
 
@@ -69,9 +70,26 @@ public final class Submissions {
     }
     Statement statement = statements.create(session, statements.here);
     statement.nanos = nanos;
-    statement.facts = PlanFacts.none(Operation.OTHER);
-    statements.recorder.setSql(statement, sql, false);
+    LogicalPlan plan = parseAlone(sql, error);
+    statements.recorder.setSql(statement, sql, plan != null);
+    if (plan != null) {
+      statements.read(statement, plan, Operations.of(plan));
+    }
     statements.finish(statement, error);
+  }
+
+  /**
+   * An extension's parser may refuse a statement that is well-formed, as Iceberg's does some views.
+   */
+  private static @Nullable LogicalPlan parseAlone(String sql, Throwable error) {
+    ParserInterface sparks = new SparkSqlParser();
+    try {
+      return error instanceof ParseException || error instanceof Error
+          ? null
+          : sparks.parsePlan(sql);
+    } catch (ParseException | RuntimeException alsoRefused) {
+      return null;
+    }
   }
 
   void put(LogicalPlan plan, Submission submission) {

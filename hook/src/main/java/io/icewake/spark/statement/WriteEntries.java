@@ -3,6 +3,7 @@ package io.icewake.spark.statement;
 import io.icewake.model.Commit;
 import io.icewake.model.DatasetType;
 import io.icewake.model.OutputColumn;
+import io.icewake.model.Part;
 import io.icewake.model.Partitions;
 import io.icewake.model.TableState;
 import io.icewake.model.Write;
@@ -89,6 +90,10 @@ final class WriteEntries {
     for (OutputColumn column : written.output.columns()) {
       Integer fieldId = table == null ? null : table.fieldId(column.name(), List.of());
       columns.add(new OutputColumn(column.name(), fieldId, column.sources()));
+    }
+    if (written.output.namesHoldValues() && !outcome.succeeded()) {
+      statement.omissions.add(Part.COLUMNS, "the names of the columns may hold values");
+      return write.build();
     }
     write.schema(dataset.schema()).columns(columns);
     if (table == null || !outcome.succeeded()) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.Tuple2;
 import scala.collection.Iterator;
+import scala.collection.mutable.ListBuffer;
 
 /** Conversions that compile alike against Scala 2.12 and 2.13. */
 public final class Scalas {
@@ -48,6 +49,12 @@ public final class Scalas {
       result = result.$plus(new Tuple2<>(entry.getKey(), entry.getValue()));
     }
     return result;
+  }
+
+  public static <T> scala.collection.immutable.List<T> immutable(List<T> items) {
+    ListBuffer<T> buffer = new ListBuffer<>();
+    items.forEach(buffer::$plus$eq);
+    return buffer.toList();
   }
 
   public static <T> @Nullable T orNull(Option<T> option) {
