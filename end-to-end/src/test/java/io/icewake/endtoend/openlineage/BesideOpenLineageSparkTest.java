@@ -4,6 +4,7 @@ import static io.icewake.sink.openlineage.OpenLineageNames.items;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.icewake.endtoend.Line;
 import io.icewake.endtoend.cluster.Artifacts;
 import io.icewake.endtoend.cluster.Catalogs;
 import io.icewake.endtoend.cluster.Pipeline;
@@ -17,8 +18,11 @@ import io.icewake.sink.openlineage.LineageServer;
 import io.icewake.sink.openlineage.OpenLineageNames;
 import io.icewake.testing.KafkaBroker;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -204,6 +208,30 @@ class BesideOpenLineageSparkTest {
     }
 
     assertThat(submission.statements()).extracting(IcewakeRecord::api).containsExactly(Api.RDD);
+  }
+
+  /** As with Icewake in Spark's `jars/` folder and OpenLineage Spark in `--jars`. */
+  @Test
+  void itFindsItsOwnTransportsBelowIcewakesClassLoader() throws Exception {
+    Thread thread = Thread.currentThread();
+    ClassLoader own = thread.getContextClassLoader();
+    URL[] hook = {Line.SPARK_3_5.hookJar().toUri().toURL()};
+    List<URL> job = new ArrayList<>(List.of(peer().toUri().toURL()));
+    for (Path jar : Line.SPARK_3_5.sparkJars()) {
+      job.add(jar.toUri().toURL());
+    }
+    try (URLClassLoader parent = new URLClassLoader(hook, ClassLoader.getPlatformClassLoader());
+        URLClassLoader child = new URLClassLoader(job.toArray(new URL[0]), parent)) {
+      thread.setContextClassLoader(child);
+      Object config =
+          child
+              .loadClass("io.openlineage.client.transports.TransportResolver")
+              .getMethod("resolveTransportConfigByType", String.class)
+              .invoke(null, "console");
+      assertThat(((Class<?>) config).getSimpleName()).isEqualTo("ConsoleConfig");
+    } finally {
+      thread.setContextClassLoader(own);
+    }
   }
 
   private static Path peer() throws IOException {
