@@ -54,11 +54,6 @@ public final class Row {
     return Instant.ofEpochMilli(number());
   }
 
-  public @Nullable Instant optionalTime() throws SQLException {
-    Long millis = optionalNumber();
-    return millis == null ? null : Instant.ofEpochMilli(millis);
-  }
-
   public <E extends Enum<E>> @Nullable E optionalSymbol(E[] symbols) throws SQLException {
     Long ordinal = optionalNumber();
     return ordinal == null ? null : symbols[ordinal.intValue()];
