@@ -31,6 +31,11 @@
         <include>NOTICE</include>
         <include>docs/**</include>
         <include>examples/**</include>
+        <!-- The formats' definitions, at the paths under which the manual links to them. -->
+        <include>lineage-model/src/main/avro/record.avdl</include>
+        <include>console/src/main/avro/catalog.avdl</include>
+        <include>console/src/main/types/api.d.ts</include>
+        <include>sink-openlineage/src/main/resources/io/icewake/sink/openlineage/IcewakeRunFacet.json</include>
       </includes>
       <excludes>
         <exclude>**/target/**</exclude>

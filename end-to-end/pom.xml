@@ -215,7 +215,7 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests tagged slow; see docs/environments.md. -->
+    <!-- Adds the tests tagged slow; see docs/architecture.md. -->
     <profile>
       <id>slow</id>
       <properties>

@@ -77,12 +77,10 @@ public final class ModelGenerator {
     Schema main = idl.getMainSchema();
     Path sources =
         Path.of(args[1], "generated-sources/model", main.getNamespace().replace('.', '/'));
-    StringBuilder reference = new StringBuilder();
     for (Schema type : SchemaOrder.namedTypes(main)) {
       if (type.getNamespace().equals(main.getNamespace())) {
         String source = type.getType() == Type.ENUM ? javaEnum(type) : javaRecord(type);
         write(sources.resolve(type.getName() + ".java"), source);
-        reference.append(markdown(type));
       }
     }
     // Other definitions need only their classes.
@@ -106,11 +104,6 @@ public final class ModelGenerator {
     write(
         Path.of(args[1], "generated-resources/io/icewake/model/record.avsc"),
         SchemaFormatter.format("json/pretty", main) + "\n");
-    write(
-        Path.of(args[1], "record-fields.md"),
-        "# Fields of the record\n\nGenerated from `lineage-model/src/main/avro/record.avdl`."
-            + " `?` marks an optional field.\n"
-            + reference);
   }
 
   /** Leaves an unchanged file alone, so that the compiler has nothing to redo. */
@@ -261,30 +254,6 @@ public final class ModelGenerator {
 
         """
         .formatted(declaration(field), initial, field.name(), field.doc());
-  }
-
-  private static String markdown(Schema type) {
-    String head = "\n## " + type.getName() + "\n\n" + type.getDoc() + "\n\n";
-    if (type.getType() == Type.ENUM) {
-      return "%s`%s`\n\nA symbol of a later release is read as `%s`.\n"
-          .formatted(head, String.join("`, `", type.getEnumSymbols()), fallback(type));
-    }
-    return head
-        + "| Field | Type | Meaning |\n|---|---|---|\n"
-        + each(
-            type.getFields(),
-            "",
-            f -> "| `%s` | %s | %s |\n".formatted(f.name(), markdownType(f.schema()), f.doc()));
-  }
-
-  private static String markdownType(Schema type) {
-    return switch (type.getType()) {
-      case UNION -> markdownType(present(type)) + "?";
-      case ARRAY -> "list of " + markdownType(type.getElementType());
-      case MAP -> "map of string";
-      case RECORD, ENUM -> "[%s](#%s)".formatted(type.getName(), type.getName().toLowerCase());
-      default -> type.getLogicalType() == null ? type.getName() : "time";
-    };
   }
 
   /** The named types in the order in which a reader of the record meets them. */

@@ -14,10 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.junit.jupiter.api.Test;
 
-/**
- * Plants late and double loads in 60 days of tables of several kinds. docs/tasks.md has the counts
- * that it prints.
- */
+/** Plants late and double loads in 60 days of tables of several kinds, and prints the misses. */
 class SixtyDaysTest extends ConsoleTest {
   private static final int DAYS = 60;
   private static final int TABLES_OF_A_KIND = 10;

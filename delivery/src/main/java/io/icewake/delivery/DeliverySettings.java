@@ -85,7 +85,9 @@ public final class DeliverySettings {
 
   public static final Setting<String> TYPE =
       Setting.text(
-          "type", null, "`file`, `kafka`, `openlineage` or a plug-in's name. By default NAME.");
+          "type",
+          null,
+          "`file`, `http`, `kafka`, `openlineage` or a plug-in's name. By default NAME.");
 
   public static final Setting<String> FORMAT =
       Setting.text("format", "json", "`json`, `avro`, `ocsf` or `openlineage`.");

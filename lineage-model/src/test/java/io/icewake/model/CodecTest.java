@@ -10,7 +10,6 @@ import io.icewake.model.codec.JsonCodec;
 import io.icewake.model.codec.MalformedRecordException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.apache.avro.SchemaNormalization;
@@ -109,13 +108,6 @@ class CodecTest {
   void fingerprintIsThatOfThePublishedSchema() {
     assertThat(SchemaNormalization.parsingFingerprint64(AvroCodec.schema()))
         .isEqualTo(SchemaVersion.FINGERPRINT);
-  }
-
-  @Test
-  void referencePageIsCurrent() {
-    assertThat(Path.of("../docs/record-fields.md"))
-        .as("run: cp lineage-model/target/record-fields.md docs/")
-        .hasSameTextualContentAs(Path.of("target/record-fields.md"), UTF_8);
   }
 
   private static IcewakeRecord throughAvro(IcewakeRecord record) throws IOException {

@@ -2,33 +2,30 @@ package io.icewake.console.types;
 
 import static java.util.stream.Collectors.joining;
 
-import io.icewake.console.types.JsonTypes.Field;
-import io.icewake.console.types.JsonTypes.Shape;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Writes the page about the commands' JSON. */
+/** Writes the page that tells which of the declared types each command prints. */
 final class Manual {
   private static final String START =
       """
       # The commands' JSON
 
-      Generated from the Java types by `JsonTypesTest`.
+      ```console
+      $ ./icewake impact customers --column phone --format json
+      {"table":"lake.shop.customers","column":"phone","tables":[{"table":"lake.shop.order_details","type":"ICEBERG","depth":1,...
+      ```
 
-      `--format json` prints one JSON value. A time is ISO-8601 in UTC, a day is `2027-01-31`, and snapshot ids are strings.
-      A type with `?` may be `null`; no field is left out. Operations, statuses, and the types of datasets and changes are
-      [those of the record](record-fields.md). Later releases may add fields.
+      `--format json` prints one JSON value. [`api.d.ts`](../console/src/main/types/api.d.ts) declares its type in TypeScript, with
+      every field and its meaning. That file and this page are generated from the Java types.
 
-      | Command | Prints | Note |
+      A time is ISO-8601 in UTC, a day is `2027-01-31`, and snapshot ids are strings. No field is left out: an absent value is `null`.
+      Operations, statuses, and the types of datasets and changes are [those of the record](record.md#fields). Later releases may
+      add fields. The types that only the dashboard uses may change.
+
+      | Command | Type | Note |
       |---|---|---|
       """;
-
-  private static final Pattern NAME = Pattern.compile("\\b[A-Z]\\w+");
 
   private Manual() {}
 
@@ -37,56 +34,25 @@ final class Manual {
     StringBuilder page = new StringBuilder(START);
     for (Root root : roots) {
       if (!root.isRequest()) {
-        page.append(row("`" + root.name() + "`", linked(types.add(root.type())), root.note()));
+        page.append(row(code(root.name()), code(types.add(root.type())), root.note()));
       }
     }
-    for (Shape shape : types.shapes()) {
-      page.append("\n## ").append(shape.name()).append("\n\n");
-      page.append(shape.summary().isEmpty() ? "" : shape.summary() + "\n\n");
-      page.append(shape.choices().isEmpty() ? fields(shape.fields()) : choices(shape));
-    }
+    // The declarations have the union of these types, but not the section that each belongs to.
+    page.append("\n| Section of `report` | Type of a row |\n|---|---|\n");
+    types.shapes().stream()
+        .filter(shape -> shape.name().equals("Section"))
+        .findFirst()
+        .orElseThrow()
+        .choices()
+        .forEach((section, type) -> page.append(row(code(section), code(type))));
     return page.toString();
   }
 
-  /** Fields of one type share a row, unless they have something to say. */
-  private static String fields(List<Field> fields) {
-    Map<List<String>, List<String>> names = new LinkedHashMap<>();
-    for (Field field : fields) {
-      names
-          .computeIfAbsent(List.of(field.type(), field.meaning()), key -> new ArrayList<>())
-          .add("`" + field.name() + "`");
-    }
-    StringBuilder table = new StringBuilder("| Field | Type | Meaning |\n|---|---|---|\n");
-    names.forEach(
-        (key, same) -> table.append(row(String.join(", ", same), linked(key.get(0)), key.get(1))));
-    return table.toString();
-  }
-
-  private static String choices(Shape shape) {
-    if (shape.choices().values().stream().allMatch(choice -> choice.startsWith("'"))) {
-      return shape.choices().keySet().stream().collect(joining("`, `", "One of `", "`.\n"));
-    }
-    return shape.choices().entrySet().stream()
-        .map(choice -> row("`" + choice.getKey() + "`", linked(choice.getValue())))
-        .collect(joining("", "| Key | A row |\n|---|---|\n", ""));
-  }
-
-  private static String linked(String type) {
-    String plain =
-        type.replace(" | null", "?")
-            .replace("Record<string, ", "map<string, ")
-            .replace("unknown", "any")
-            .replaceAll("\\bTime\\b", "time")
-            .replaceAll("\\bDay\\b", "day")
-            .replace("<", "\\<")
-            .replace("[]", "\\[]");
-    return NAME.matcher(plain)
-        .replaceAll(name -> "[$0](#" + name.group().toLowerCase(Locale.ROOT) + ")");
+  private static String code(String text) {
+    return "`" + text + "`";
   }
 
   private static String row(String... cells) {
-    return Stream.of(cells)
-        .map(cell -> cell.replace("|", "\\|"))
-        .collect(joining(" | ", "| ", " |\n"));
+    return Stream.of(cells).collect(joining(" | ", "| ", " |\n"));
   }
 }

@@ -31,7 +31,7 @@ public record Finding(
     LOST,
     /** A seal, a prune's note or an export's manifest that is gone, changed or not signed. */
     BAD_SEAL,
-    /** A statement with the id of another that says something else. Answers show only one. */
+    /** A statement with the id of another that says something else. */
     CONFLICT,
     /** Not a fault: the driver's clock seems to be far off. */
     CLOCK,
