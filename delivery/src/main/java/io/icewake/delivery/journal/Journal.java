@@ -122,6 +122,7 @@ public final class Journal {
     Frame frame = new Frame(Frame.INTENT, 0, JsonCodec.encode(intent));
     byte[] bytes = frame.encode();
     Segment segment = null;
+    restoreIfDeleted();
     synchronized (this) {
       if (closed) {
         return;
@@ -139,6 +140,7 @@ public final class Journal {
     HashChain.Draft draft = options.chain().draft(record);
     byte[] lineageJson = lineage.of(record);
     Segment segment = null;
+    restoreIfDeleted();
     synchronized (this) {
       if (closed) {
         return closedIntents.contains(record.id());
@@ -153,6 +155,16 @@ public final class Journal {
     }
     forceIfStrict(segment);
     return true;
+  }
+
+  private void restoreIfDeleted() {
+    if (writer.isDeleted()) {
+      synchronized (this) {
+        if (!closed) {
+          writer.restoreIfDeleted();
+        }
+      }
+    }
   }
 
   private void drop() {

@@ -1,5 +1,6 @@
 package io.icewake.delivery.journal;
 
+import java.io.File;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -29,7 +30,8 @@ final class SegmentWriter {
   private final Supplier<byte[]> preamble;
   private final Deque<Segment> pinned = new ArrayDeque<>();
 
-  private @Nullable Segment active;
+  private final List<File> neededForRecovery;
+  private volatile @Nullable Segment active;
   private long end;
   private boolean folderReady;
   private volatile @Nullable IOException fault;
@@ -55,6 +57,7 @@ final class SegmentWriter {
     this.space = space;
     this.preamble = preamble;
     this.end = segments.end();
+    this.neededForRecovery = folder.neededForRecovery(cursors);
   }
 
   /** Why the disk is not in use, or null. Needs no lock. */
@@ -80,7 +83,6 @@ final class SegmentWriter {
   }
 
   Segment append(byte[] frame) {
-    restoreIfDeleted();
     if (fault == null) {
       try {
         Segment segment = active;
@@ -106,13 +108,30 @@ final class SegmentWriter {
     return segment;
   }
 
-  /** Looks only at what recovery needs for the next record, which takes microseconds. */
-  void restoreIfDeleted() {
+  /**
+   * Looks only at what recovery needs for the next record. It needs no lock, so that no thread
+   * waits for another's look at the disk.
+   */
+  boolean isDeleted() {
     Segment segment = active;
-    if (fault == null && segment != null && !cursors.isEmpty()) {
-      if (segment.isUnlinked() || !folder.isWhole(cursors)) {
-        restore();
+    return fault == null
+        && segment != null
+        && !cursors.isEmpty()
+        && (segment.isUnlinked() || !isFolderWhole());
+  }
+
+  private boolean isFolderWhole() {
+    for (int i = 0; i < neededForRecovery.size(); i++) {
+      if (!neededForRecovery.get(i).exists()) {
+        return false;
       }
+    }
+    return true;
+  }
+
+  void restoreIfDeleted() {
+    if (isDeleted()) {
+      restore();
     }
   }
 
@@ -187,7 +206,7 @@ final class SegmentWriter {
   }
 
   private void save(Segment segment) throws IOException {
-    if (!cursors.isEmpty() && !(folderReady && folder.isWhole(cursors))) {
+    if (!cursors.isEmpty() && !(folderReady && isFolderWhole())) {
       folderReady = false;
       folder.create(cursors);
       folder.markContinuedInMemory(fault != null);

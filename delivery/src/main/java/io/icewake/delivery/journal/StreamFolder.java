@@ -2,6 +2,7 @@ package io.icewake.delivery.journal;
 
 import io.icewake.delivery.storage.LocalFolder;
 import io.icewake.delivery.storage.OwnerOnly;
+import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.OverlappingFileLockException;
@@ -78,14 +79,13 @@ public final class StreamFolder {
     }
   }
 
-  /** Whether all that {@link #create} made is still there. */
-  boolean isWhole(List<Cursor> cursors) {
+  /** The files that {@link #create} makes. */
+  List<File> neededForRecovery(List<Cursor> cursors) {
+    List<File> files = new ArrayList<>(List.of(path.resolve(LOCK).toFile()));
     for (Cursor cursor : cursors) {
-      if (!cursor(cursor.destinationId()).toFile().exists()) {
-        return false;
-      }
+      files.add(cursor(cursor.destinationId()).toFile());
     }
-    return path.resolve(LOCK).toFile().exists();
+    return files;
   }
 
   /**
