@@ -28,10 +28,19 @@ public record CommitEvent(
         .addedBytes(count("added-files-size"))
         .removedBytes(count("removed-files-size"))
         .addedDeleteFiles(count("added-delete-files"))
-        .addedDeletes(
-            Math.max(0, count("added-position-deletes") - count("removed-position-deletes"))
-                + count("added-equality-deletes"))
+        .addedDeletes(netPositionDeletes() + count("added-equality-deletes"))
         .build();
+  }
+
+  /**
+   * A deletion vector goes with its data file, so its rows had been deleted before. Any commit may
+   * drop other delete files that no longer apply, which brings back no row.
+   */
+  private long netPositionDeletes() {
+    boolean onlyVectors = count("removed-dvs") == count("removed-delete-files");
+    return Math.max(
+        onlyVectors ? -count("deleted-records") : 0,
+        count("added-position-deletes") - count("removed-position-deletes"));
   }
 
   public long count(String key) {

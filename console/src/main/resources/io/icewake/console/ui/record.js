@@ -18,7 +18,7 @@ function write({ name, commits = [] }, operation) {
   const rewrites = added > 0 && removed > 0 && ['DELETE', 'UPDATE', 'MERGE', 'CALL'].includes(operation ?? '');
   const net = added === removed ? 'as many rows' : `${count(Math.abs(added - removed), 'row')} ${added > removed ? 'more' : 'fewer'}`;
   const change = rewrites ? `files of ${count(removed, 'row')} rewritten with ${net}` : `${count(added, 'row')} added, ${number(removed)} removed`;
-  return dataset(name, commits.map((commit) => commit.snapshotId), commits.length > 0 && [change, marked > 0 && `, ${number(marked)} marked as deleted`]);
+  return dataset(name, commits.map((commit) => commit.snapshotId), commits.length > 0 && [change, marked !== 0 && `, ${number(Math.abs(marked))} ${marked > 0 ? 'marked as deleted' : 'of the old rows deleted before'}`]);
 }
 
 /** @param {StoredRecord} record */
