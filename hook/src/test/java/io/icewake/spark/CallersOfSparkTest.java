@@ -3,6 +3,7 @@ package io.icewake.spark;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -18,6 +19,7 @@ import io.icewake.spark.testing.Lineage;
 import io.icewake.spark.testing.TestSpark;
 import io.icewake.spark.tracker.Analysis;
 import io.icewake.spark.tracker.ThreadState;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -98,19 +100,37 @@ class CallersOfSparkTest {
   }
 
   @Test
-  void transposeNamesItsTable() {
+  void transposeReadsItsTableAndSoDoesAnActionOnItsResult() {
     assumeTrue(SPARK.isAtLeast("4.0"));
-    IcewakeRecord record =
+    List<Dataset<?>> transposed = new ArrayList<>();
+    IcewakeRecord read =
         SPARK.record(
             () ->
-                ((Dataset<?>) Dataset.class.getMethod("transpose").invoke(cases()))
-                    .collectAsList());
+                transposed.add((Dataset<?>) Dataset.class.getMethod("transpose").invoke(cases())));
+    IcewakeRecord action = SPARK.record(() -> transposed.get(0).collectAsList());
 
-    assertThat(record.reads())
-        .extracting(Read::name, Read::snapshotIds)
-        .containsExactly(tuple("lake.db.cases", List.of(SPARK.snapshotId("lake.db.cases"))));
-    assertThat(codes(record)).containsExactly(OmissionCode.OPAQUE_CODE);
-    assertThat(TestSpark.json(record)).doesNotContain("marten");
+    assertThat(transposed.get(0).columns()).contains("marten");
+    for (IcewakeRecord record : List.of(read, action)) {
+      assertThat(record.reads())
+          .extracting(Read::name, Read::snapshotIds)
+          .containsExactly(tuple("lake.db.cases", List.of(SPARK.snapshotId("lake.db.cases"))));
+      assertThat(record.reads().get(0).columns()).containsExactlyInAnyOrder("diagnosis", "ward");
+      assertThat(TestSpark.json(record)).doesNotContain("marten");
+    }
+    assertThat(codes(action)).containsExactly(OmissionCode.OPAQUE_CODE);
+  }
+
+  @Test
+  void aTransposeThatFailsHasOnlyAFailedRecord() {
+    assumeTrue(SPARK.isAtLeast("4.0"));
+    Dataset<Row> failing = cases().selectExpr("diagnosis", "assert_true(ward < 0) IS NULL AS no");
+
+    List<IcewakeRecord> records =
+        SPARK.records(
+            () -> assertThatThrownBy(() -> Dataset.class.getMethod("transpose").invoke(failing)));
+
+    assertThat(records).extracting(IcewakeRecord::status).containsExactly(Status.FAILED);
+    assertThat(records.get(0).reads()).extracting(Read::name).containsExactly("lake.db.cases");
   }
 
   @Test

@@ -203,5 +203,11 @@ class MetadataTest {
             Lineage.lacks(
                 SPARK.failure(merge.formatted("'red' AS colour, int(raise_error('no')) AS span"))))
         .contains(Part.METADATA);
+
+    // The analyzer widens the table, whether or not anything runs after it.
+    assertThat(Lineage.lacks(SPARK.record("EXPLAIN " + merge.formatted("1 AS tail"))))
+        .contains(Part.METADATA);
+    assertThat(Lineage.lacks(SPARK.failure(merge.formatted("array(1) AS colour, 2 AS line"))))
+        .contains(Part.METADATA);
   }
 }

@@ -1,8 +1,8 @@
 package io.icewake.spark.column;
 
-import io.icewake.spark.support.Weak;
+import io.icewake.spark.support.WeakIdentityMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -18,7 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A query that a JDBC source sends to its database, as far as Spark's parser can read it. */
 public final class JdbcQuery {
-  private static final Map<JDBCRelation, JdbcQuery> PARSED = Weak.map();
+  private static final WeakIdentityMap<JDBCRelation, Optional<JdbcQuery>> PARSED =
+      new WeakIdentityMap<>();
   private static final Pattern TOKEN =
       Pattern.compile("'[^']*+'|\"([^\"]++)\"|\\[([\\p{L}_][^\\]]*+)]");
 
@@ -41,9 +42,15 @@ public final class JdbcQuery {
     if (source instanceof LogicalRelation leaf) {
       return leaf.catalogTable().isEmpty() ? of(leaf.relation()) : null;
     }
-    return source instanceof JDBCRelation jdbc
-        ? PARSED.computeIfAbsent(jdbc, unused -> parse(jdbc.jdbcOptions()))
-        : null;
+    if (!(source instanceof JDBCRelation jdbc)) {
+      return null;
+    }
+    Optional<JdbcQuery> known = PARSED.get(jdbc);
+    known =
+        known != null
+            ? known
+            : PARSED.getOrPut(jdbc, Optional.ofNullable(parse(jdbc.jdbcOptions())));
+    return known.orElse(null);
   }
 
   /** Whether the text after a FROM is more than a table's name. */

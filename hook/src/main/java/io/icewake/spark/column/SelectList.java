@@ -3,12 +3,11 @@ package io.icewake.spark.column;
 import io.icewake.spark.internals.SparkInternals;
 import io.icewake.spark.support.Plans;
 import io.icewake.spark.support.Scalas;
-import io.icewake.spark.support.Weak;
+import io.icewake.spark.support.WeakIdentityMap;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.analysis.Star;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
@@ -47,9 +46,10 @@ public record SelectList(Set<String> names, boolean hasStar, boolean hasStarInEx
   /**
    * By a node's origin, which its copies share. A DataFrame's node has none, and is its own key.
    */
-  private static final Map<Object, SelectList> WRITTEN = Weak.map();
+  private static final WeakIdentityMap<Object, SelectList> WRITTEN = new WeakIdentityMap<>();
 
-  private static final Set<String> TEXTS = Weak.set();
+  /** The texts whose lists have been noted, and whether each has an asterisk. */
+  private static final WeakIdentityMap<String, Boolean> TEXTS = new WeakIdentityMap<>();
 
   /** Notes the lists in a plan that the analyzer was given, and has turned into the result. */
   public static void noteAll(LogicalPlan given, LogicalPlan result) {
@@ -114,7 +114,7 @@ public record SelectList(Set<String> names, boolean hasStar, boolean hasStarInEx
     if (text == null) {
       return null;
     } else if (children == 0) {
-      TEXTS.add(text);
+      hasAsterisk(text);
     }
     SelectList list = read(node, text);
     if (node instanceof Join join && join.joinType() instanceof NaturalJoin) {
@@ -139,7 +139,7 @@ public record SelectList(Set<String> names, boolean hasStar, boolean hasStarInEx
   static boolean isAnalyzersOwn(LogicalPlan node) {
     String text = Scalas.orNull(node.origin().sqlText());
     return text != null
-        ? TEXTS.contains(text)
+        ? TEXTS.get(text) != null
         : node.getTagValue(Project.hiddenOutputTag()).isDefined();
   }
 
@@ -155,6 +155,7 @@ public record SelectList(Set<String> names, boolean hasStar, boolean hasStarInEx
     Set<String> names = new HashSet<>();
     // Only a projection passes columns on that the user has not listed.
     boolean mayBeSparks = text == null && node instanceof Project;
+    boolean mayHaveStars = text == null || hasAsterisk(text);
     boolean hasStar = false;
     boolean hasStarInExpression = false;
     while (items.hasNext()) {
@@ -170,10 +171,16 @@ public record SelectList(Set<String> names, boolean hasStar, boolean hasStarInEx
       } else if (!item.children().isEmpty()) {
         // `toDF` renames each column, and `show` casts each.
         hasStar |= mayBeSparks && wrapsListedColumn(item);
-        hasStarInExpression |= (text == null || text.indexOf('*') >= 0) && containsStar(item);
+        hasStarInExpression |= mayHaveStars && containsStar(item);
       }
     }
     return new SelectList(names, hasStar, hasStarInExpression);
+  }
+
+  /** This also notes the text as one that was seen. */
+  private static boolean hasAsterisk(String text) {
+    Boolean known = TEXTS.get(text);
+    return known != null ? known : TEXTS.getOrPut(text, text.indexOf('*') >= 0);
   }
 
   /** `withColumn` and `drop` list the columns that they keep. One from `df("id")` is marked. */

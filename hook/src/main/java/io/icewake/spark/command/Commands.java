@@ -30,44 +30,17 @@ import org.jspecify.annotations.Nullable;
 public final class Commands {
   private Commands() {}
 
-  /** The kind of statement, from a parsed or an analyzed plan. */
-  public static Operation operationOf(LogicalPlan root) {
-    List<LogicalPlan> parts = parts(root);
-    Operation operation = shapeOf(parts.get(0)).operation();
-    for (LogicalPlan part : parts.subList(1, parts.size())) {
-      // A multi-table INSERT is an overwrite only if all its branches are.
-      operation = operation == Operation.INSERT ? operation : shapeOf(part).operation();
-    }
-    return operation;
-  }
-
   /** For a command that no rule knows, the shape says so and names no table. */
   public static CommandShape shapeOf(LogicalPlan plan) {
     CommandShape shape = knownShapeOf(plan);
     if (shape != null) {
       return shape;
     } else if (Line.SPARK.immediateTextOf(plan) != null) {
-      return CommandShape.of(Operation.OTHER).lacking("the text to execute was not worked out");
+      return CommandShape.unknown("the text to execute was not worked out");
     }
     return isCommand(plan)
-        ? CommandShape.of(Operation.OTHER).lacking("unknown command " + plan.getClass().getName())
+        ? CommandShape.unknown("unknown command " + plan.getClass().getName())
         : CommandShape.of(Operation.QUERY).from(plan);
-  }
-
-  public static boolean isUnknown(LogicalPlan plan) {
-    return isCommand(plan) && knownShapeOf(plan) == null;
-  }
-
-  /**
-   * Whether an extension has put a command without a rule in the place of one that the parser made,
-   * and the latter's names say all that the statement touches.
-   */
-  public static boolean isBetterReadAsParsed(LogicalPlan analyzed, LogicalPlan parsed) {
-    CommandShape shape = isUnknown(unwrap(analyzed)) ? knownShapeOf(unwrap(parsed)) : null;
-    return shape != null
-        && shape.query() == null
-        && shape.rowChanges() == null
-        && shape.call() == null;
   }
 
   /** The node below those that only carry parameters or CTEs. */

@@ -9,7 +9,7 @@ import io.icewake.model.mask.PathMasker;
 import io.icewake.spark.internals.neighbour.Neighbours;
 import io.icewake.spark.line.Line;
 import io.icewake.spark.support.Scalas;
-import io.icewake.spark.support.Weak;
+import io.icewake.spark.support.WeakIdentityMap;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 /** Completes names and paths as a session would, from its settings alone. */
 public final class Names {
   private static final String CATALOG_KEY = "spark.sql.catalog.";
-  private static final Map<SparkSession, Map<String, Catalog>> CATALOGS = Weak.map();
+  private static final WeakIdentityMap<SparkSession, Map<String, Catalog>> CATALOGS =
+      new WeakIdentityMap<>();
 
   private final SparkSession session;
 
@@ -102,8 +103,7 @@ public final class Names {
   Catalog catalog(String name) {
     Map<String, Catalog> known = CATALOGS.get(session);
     if (known == null) {
-      known = new ConcurrentHashMap<>();
-      CATALOGS.put(session, known);
+      known = CATALOGS.getOrPut(session, new ConcurrentHashMap<>());
     }
     Catalog catalog = known.get(name);
     if (catalog == null) {

@@ -4,6 +4,7 @@ import io.icewake.model.OmissionCode;
 import io.icewake.model.Operation;
 import io.icewake.model.Part;
 import io.icewake.spark.column.SelectList;
+import io.icewake.spark.command.ClassifiedPlan;
 import io.icewake.spark.command.Commands;
 import io.icewake.spark.internals.SparkInternals;
 import io.icewake.spark.line.Line;
@@ -11,6 +12,7 @@ import io.icewake.spark.metadata.ProcedureOutcome;
 import io.icewake.spark.plan.EarlierRows;
 import io.icewake.spark.plan.ProcedureCall;
 import io.icewake.spark.scan.RowCounts;
+import io.icewake.spark.statement.Discard;
 import io.icewake.spark.statement.Statement;
 import io.icewake.spark.statement.StatementKind;
 import io.icewake.spark.statement.Submission;
@@ -63,6 +65,8 @@ public final class AnalyzerHandler {
     SelectList.noteAll(plan, result);
     if (!analysis.transposed.isEmpty()) {
       shared.earlier().noteTransposed(result, analysis.transposed);
+      // Their values are now the names of columns, which the caller may take without any action.
+      analysis.transposed.forEach(query -> tracker.close(query, null));
     }
     if (!session.sharedState().cacheManager().isEmpty()) {
       shared.submissions().keepAnalyzed(planning, result);
@@ -71,7 +75,7 @@ public final class AnalyzerHandler {
     if (analysis.call != null) {
       finishCall(analysis.call, analysis, result, null);
     } else if (open != null && open.explains(plan)) {
-      shared.reader().readExplained(open, result);
+      shared.reader().readExplained(open, result, analysis);
     } else if (open != null && result instanceof LogicalRDD rdd) {
       wrapped(open, rdd.rdd());
     } else if (analysis.parsed != null || plan instanceof Command) {
@@ -93,6 +97,7 @@ public final class AnalyzerHandler {
       finishCall(analysis.call, analysis, null, error);
       return;
     }
+    analysis.transposed.forEach(query -> tracker.discard(query, Discard.SUPERSEDED));
     ThreadState thread = ThreadState.current();
     boolean isInner =
         thread.insideStatement() || (analysis.outer != null && analysis.parsed == null);
@@ -100,8 +105,8 @@ public final class AnalyzerHandler {
     LogicalPlan partial = Line.SPARK.partialPlanOf(error);
     if (Commands.isName(plan)) {
       tracker.accountFor(error);
-    } else if (open != null && open.explains(plan) && partial != null) {
-      shared.reader().readExplained(open, partial);
+    } else if (open != null && open.explains(plan)) {
+      shared.reader().readExplained(open, partial, analysis);
     } else if (!isInner && !thread.isPlanningABatch()) {
       Statement statement = tracker.openOnce(error, session, shared.here());
       if (statement != null) {
@@ -193,9 +198,12 @@ public final class AnalyzerHandler {
     submission.parsedPlan = new WeakReference<>(analysis.plan);
     shared.submissions().put(result, submission);
     submission.isMerge =
-        Commands.isCommand(result) && Commands.operationOf(analysis.plan) == Operation.MERGE;
+        Commands.isCommand(result)
+            && ClassifiedPlan.of(analysis.plan).operation() == Operation.MERGE;
 
     submission.beforeSchemaMerge = SchemaMerges.fieldsBefore(session, analysis, result);
+    submission.mayHaveEvolved =
+        analysis.beforeEvolution != null && submission.beforeSchemaMerge == null;
     Analysis immediate = analysis.executesText() ? analysis : analysis.outer;
     submission.bindsVariable = immediate != null && bindsVariable(session, immediate);
 

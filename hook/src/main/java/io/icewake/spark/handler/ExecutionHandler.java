@@ -4,6 +4,7 @@ import io.icewake.model.Api;
 import io.icewake.model.OmissionCode;
 import io.icewake.model.Operation;
 import io.icewake.model.Part;
+import io.icewake.spark.command.ClassifiedPlan;
 import io.icewake.spark.command.Commands;
 import io.icewake.spark.command.Operations;
 import io.icewake.spark.identity.Surroundings;
@@ -119,9 +120,8 @@ public final class ExecutionHandler {
       parent.attempt(
           Part.TABLES,
           () -> {
-            LogicalPlan plan = execution.analyzed();
             PlanFacts nested =
-                shared.reader().readerFor(parent).read(plan, Commands.operationOf(plan));
+                shared.reader().readerFor(parent).read(ClassifiedPlan.of(execution.analyzed()));
             parent.learn(parent.facts().plus(nested));
           });
     }
@@ -179,7 +179,7 @@ public final class ExecutionHandler {
         statement.willAnalyze(Commands.shapeOf(command).explained());
       } else if (operation == Operation.OTHER
           && command instanceof Command
-          && Commands.isUnknown(command)) {
+          && Commands.shapeOf(command).isUnknown()) {
         return StatementKind.UNKNOWN_COMMAND;
       }
     } catch (RuntimeException | LinkageError fault) {
@@ -222,7 +222,7 @@ public final class ExecutionHandler {
     Statement parent = tracker.enclosing(null);
     if ((parent != null && !parent.is(StatementKind.FOREACH_BATCH))
         || tracker.release(execution.tracker())) {
-      return;
+      tracker.discard(null, Discard.SUPERSEDED);
     } else if (error == null || !SparkInternals.FAILED_ANALYSIS.equals(end.name())) {
       // Asking for a plan that failed in analysis would have Spark 3 analyze it again.
       boolean failedEarlier =
@@ -230,7 +230,9 @@ public final class ExecutionHandler {
               && !execution.tracker().phases().contains(QueryPlanningTracker.OPTIMIZATION())
               && tracker.isAccountedFor(error);
       Statement statement = failedEarlier ? null : statementOf(execution, parent, where);
-      if (statement != null) {
+      if (failedEarlier) {
+        tracker.discard(null, Discard.SUPERSEDED);
+      } else if (statement != null) {
         if (error == null) {
           statement.scans.doubt("the hook did not see the statement start");
           statement.omissions.add(

@@ -66,8 +66,12 @@ public final class OptimizerHandler {
     Analysis analysis = thread.analysis;
     if (analysis != null && Line.SPARK.transposes(analysis.plan)) {
       Statement inner = open(new OptimizedQuery(session, plan, optimized, planning));
-      analysis.transposed.add(shared.earlier().queryOf(inner));
-      tracker.discard(inner, Discard.SUPERSEDED);
+      Discard reason = NonStatements.reasonForRead(inner);
+      if (reason == null) {
+        analysis.transposed.add(inner);
+      } else {
+        tracker.discard(inner, reason);
+      }
     }
     Statement open = thread.statement();
     if (open == null && analysis == null && shared.here().callers().inConnectOperation()) {

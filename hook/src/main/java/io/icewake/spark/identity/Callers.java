@@ -6,7 +6,7 @@ import io.icewake.model.mask.Credentials;
 import io.icewake.spark.internals.SparkConnect;
 import io.icewake.spark.line.Line;
 import io.icewake.spark.mask.FreeText;
-import io.icewake.spark.support.Weak;
+import io.icewake.spark.support.WeakIdentityMap;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -27,8 +27,8 @@ public final class Callers {
   private final SparkContext context;
   private final Map<String, String> thriftSessions = new ConcurrentHashMap<>();
   private final Map<String, String> thriftAddresses = new ConcurrentHashMap<>();
-  private final Map<SparkSession, String> kyuubiAddresses = Weak.map();
-  private final Map<SparkSession, String> connectTags = Weak.map();
+  private final WeakIdentityMap<SparkSession, String> kyuubiAddresses = new WeakIdentityMap<>();
+  private final WeakIdentityMap<SparkSession, String> connectTags = new WeakIdentityMap<>();
 
   /** Null unless a session of Spark Connect has started. */
   private volatile @Nullable ClassLoader connectServer;
@@ -72,11 +72,9 @@ public final class Callers {
    * could forge Connect's tag. This notes the real one while a statement is analyzed.
    */
   public void noteIdentity(SparkSession session) {
-    if (context.getLocalProperty("spark.sql.execution.id") == null) {
-      String tag = connectTag();
-      if (tag != null) {
-        connectTags.put(session, tag);
-      }
+    String tag = connectTag();
+    if (tag != null && context.getLocalProperty("spark.sql.execution.id") == null) {
+      connectTags.put(session, tag);
     }
   }
 
@@ -143,9 +141,7 @@ public final class Callers {
   private @Nullable String kyuubiClient(SparkSession session, Properties local) {
     String key = "kyuubi.client.ipAddress";
     String now = local.getProperty(key, session.sessionState().conf().settings().get(key));
-    return now != null && now.equals(kyuubiAddresses.computeIfAbsent(session, unused -> now))
-        ? now
-        : null;
+    return now != null && now.equals(kyuubiAddresses.getOrPut(session, now)) ? now : null;
   }
 
   private @Nullable String connectTag() {

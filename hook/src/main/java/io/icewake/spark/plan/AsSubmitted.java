@@ -1,6 +1,7 @@
 package io.icewake.spark.plan;
 
 import io.icewake.model.Operation;
+import io.icewake.spark.command.ClassifiedPlan;
 import io.icewake.spark.command.Commands;
 import io.icewake.spark.shape.CommandShape;
 import io.icewake.spark.shape.WriteOption;
@@ -24,18 +25,18 @@ final class AsSubmitted {
   private AsSubmitted() {}
 
   /** The options of one of a statement's steps. */
-  static Set<WriteOption> optionsOf(List<Step> steps, int step, @Nullable LogicalPlan parsed) {
+  static Set<WriteOption> optionsOf(List<Step> steps, int step, @Nullable ClassifiedPlan parsed) {
     CommandShape analyzed = steps.get(step).shape();
     Operation operation = analyzed.operation();
     if (operation != Operation.INSERT && operation != Operation.INSERT_OVERWRITE) {
       return analyzed.options();
     }
-    List<LogicalPlan> given = parsed == null ? List.of() : Commands.parts(parsed);
+    List<CommandShape> given = parsed == null ? List.of() : parsed.shapes();
     Set<WriteOption> options = EnumSet.noneOf(WriteOption.class);
     options.addAll(analyzed.options());
     if (given.size() == steps.size()) {
       options.remove(WriteOption.BY_POSITION);
-      if (Commands.shapeOf(given.get(step)).options().contains(WriteOption.BY_POSITION)) {
+      if (given.get(step).options().contains(WriteOption.BY_POSITION)) {
         options.add(WriteOption.BY_POSITION);
       }
     } else if (!(steps.get(step).command() instanceof V2WriteCommand)) {

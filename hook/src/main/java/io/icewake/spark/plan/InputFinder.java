@@ -5,7 +5,7 @@ import io.icewake.model.Operation;
 import io.icewake.model.Part;
 import io.icewake.model.Read;
 import io.icewake.spark.column.JdbcQuery;
-import io.icewake.spark.command.Commands;
+import io.icewake.spark.command.ClassifiedPlan;
 import io.icewake.spark.command.IdentifierClauses;
 import io.icewake.spark.dataset.DatasetRef;
 import io.icewake.spark.dataset.Names;
@@ -38,27 +38,22 @@ import org.apache.spark.sql.catalyst.analysis.RelationTimeTravel;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedInlineTable;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedRelation;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedTableValuedFunction;
-import org.apache.spark.sql.catalyst.catalog.TemporaryViewRelation;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.SubqueryExpression;
-import org.apache.spark.sql.catalyst.parser.ParseException;
 import org.apache.spark.sql.catalyst.plans.logical.CTERelationRef;
 import org.apache.spark.sql.catalyst.plans.logical.CommandResult;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Range;
 import org.apache.spark.sql.catalyst.plans.logical.SubqueryAlias;
 import org.apache.spark.sql.catalyst.plans.logical.UnresolvedWith;
-import org.apache.spark.sql.catalyst.plans.logical.View;
 import org.apache.spark.sql.catalyst.plans.logical.WithCTE;
 import org.apache.spark.sql.catalyst.trees.Origin;
+import org.apache.spark.sql.catalyst.trees.TreePattern;
 import org.apache.spark.sql.connector.write.RowLevelOperationTable;
 import org.apache.spark.sql.execution.datasources.LogicalRelation;
 import org.apache.spark.sql.execution.datasources.v2.DataSourceV2Relation;
-import org.apache.spark.sql.internal.SessionState;
-import org.jspecify.annotations.Nullable;
 
 /** Finds the datasets that a plan reads. It does not recurse, so no plan is too deep for it. */
 final class InputFinder {
@@ -68,6 +63,8 @@ final class InputFinder {
       return new Visit(IdentifierClauses.expand(next), views, cteNames);
     }
   }
+
+  final Views views;
 
   private final Names names;
   private final Relations relations;
@@ -82,6 +79,7 @@ final class InputFinder {
 
   InputFinder(Names names, Relations relations, PlanContext context, Omissions omissions) {
     this.names = names;
+    this.views = new Views(names);
     this.relations = relations;
     this.context = context;
     this.omissions = omissions;
@@ -150,14 +148,16 @@ final class InputFinder {
   }
 
   /** Spark 3 inlines a command's CTEs, and so drops those that nothing uses. */
-  void addUnusedCtes(LogicalPlan parsed) {
-    LogicalPlan query = Commands.shapeOf(Commands.unwrap(parsed)).query();
+  void addUnusedCtes(ClassifiedPlan parsed) {
+    LogicalPlan query = parsed.first().query();
     if (query != null && query.analyzed()) {
       return; // A DataFrame, whose CTEs were resolved when it was made.
     }
-    List<UnresolvedWith> withs = Plans.find(parsed, UnresolvedWith.class);
-    if (query != null) {
-      withs.addAll(Plans.find(query, UnresolvedWith.class));
+    List<UnresolvedWith> withs = new ArrayList<>();
+    for (LogicalPlan plan : new LogicalPlan[] {parsed.root(), query}) {
+      if (plan != null && plan.containsPattern(TreePattern.UNRESOLVED_WITH())) {
+        withs.addAll(Plans.find(plan, UnresolvedWith.class));
+      }
     }
     if (withs.isEmpty()) {
       return;
@@ -169,8 +169,8 @@ final class InputFinder {
     ctes.values().forEach(unused -> run(new Visit(unused, List.of(), cteNames)));
   }
 
-  void walk(LogicalPlan root, List<String> views) {
-    run(new Visit(IdentifierClauses.expand(root), views, List.of()));
+  void walk(LogicalPlan root, List<String> through) {
+    run(new Visit(IdentifierClauses.expand(root), through, List.of()));
   }
 
   private void walkWithin(Expression expression, Visit from) {
@@ -208,7 +208,7 @@ final class InputFinder {
     for (EarlierQuery.Column held : context.heldByVariablesIn(node)) {
       inherit(held.query(), visit.views());
     }
-    String view = viewName(node);
+    String view = views.nameAt(node);
     Visit inner =
         view == null ? visit : new Visit(node, plus(visit.views(), view), visit.cteNames());
     pushAll(Plans.subqueriesOf(node), inner);
@@ -310,7 +310,7 @@ final class InputFinder {
     if (visit.views().contains(name)) {
       return false;
     }
-    LogicalPlan temporary = temporaryView(relation);
+    LogicalPlan temporary = views.temporary(relation);
     if (temporary != null) {
       pending.push(new Visit(temporary, plus(visit.views(), name), List.of()));
       return true;
@@ -318,34 +318,12 @@ final class InputFinder {
     return context.isOpenedView(name) || context.isOpenedView(names.nameOf(names.qualify(parts)));
   }
 
-  /** The definition of the temporary view of that name, which the session has in memory. */
-  private @Nullable LogicalPlan temporaryView(UnresolvedRelation name) {
-    SessionState state = names.session().sessionState();
-    if (!state.catalog().isTempView(name.multipartIdentifier())) {
-      return null;
-    }
-    String last = name.multipartIdentifier().last();
-    TemporaryViewRelation view =
-        Scalas.orNull(
-            name.multipartIdentifier().size() == 1
-                ? state.catalog().getRawTempView(last)
-                : state.catalog().getRawGlobalTempView(last));
-    if (view == null || view.plan().isDefined()) {
-      return view == null ? null : view.plan().get();
-    }
-    try {
-      return state.sqlParser().parseQuery(view.tableMeta().viewText().get());
-    } catch (ParseException e) {
-      return null;
-    }
-  }
-
-  private void inherit(EarlierQuery origin, List<String> views) {
+  private void inherit(EarlierQuery origin, List<String> through) {
     omissions.addAll(origin.omissions());
     for (Read read : origin.reads()) {
       Input input = add(Objects.requireNonNull(origin.datasets().get(read.name())));
       input.earlierReads.add(read);
-      input.reachedThrough(Stream.concat(views.stream(), read.views().stream()).toList());
+      input.reachedThrough(Stream.concat(through.stream(), read.views().stream()).toList());
       if (read.severalRoutes()) {
         input.reachedThrough(List.of());
       }
@@ -368,25 +346,6 @@ final class InputFinder {
         input.refs.add(word);
       }
     }
-  }
-
-  @Nullable String viewName(LogicalPlan node) {
-    if (node instanceof View view) {
-      return view.isTempView()
-          ? view.desc().identifier().unquotedString()
-          : names.nameOf(names.qualify(view.desc().identifier()));
-    }
-    // Iceberg expands its views to an alias over a projection of text that it parsed as a view's.
-    if (node instanceof SubqueryAlias alias && alias.child() instanceof Project project) {
-      String parsedAs = Scalas.orNull(project.child().origin().objectName());
-      if (parsedAs != null && !parsedAs.equals(Scalas.orNull(node.origin().objectName()))) {
-        List<String> parts = Scalas.list(alias.identifier().qualifier());
-        parts.add(alias.identifier().name());
-        boolean same = parsedAs.replace("`", "").equals(String.join(".", parts));
-        return same ? names.nameOf(names.qualify(parts)) : null;
-      }
-    }
-    return null;
   }
 
   private static boolean holdsNoData(LogicalPlan leaf) {

@@ -5,7 +5,7 @@ import io.icewake.model.Kind;
 import io.icewake.model.Operation;
 import io.icewake.model.Read;
 import io.icewake.model.Write;
-import io.icewake.spark.command.Commands;
+import io.icewake.spark.command.ClassifiedPlan;
 import io.icewake.spark.dataset.DatasetRef;
 import io.icewake.spark.dataset.Datasets;
 import io.icewake.spark.dataset.Names;
@@ -23,11 +23,11 @@ public final class PlanPreview {
 
   /** The record is not masked, and goes to no sink. */
   public static IcewakeRecord of(SparkSession session, LogicalPlan parsed, LogicalPlan analyzed) {
-    Operation operation =
-        parsed instanceof MergeIntoTable ? Operation.MERGE : Commands.operationOf(analyzed);
+    ClassifiedPlan plan = ClassifiedPlan.of(analyzed);
+    Operation operation = parsed instanceof MergeIntoTable ? Operation.MERGE : plan.operation();
     PlanContext context = new PlanContext(null, parsed, List.of(), List.of());
     PlanFacts facts =
-        new PlanReader(new Datasets(new Names(session)), context).read(analyzed, operation);
+        new PlanReader(new Datasets(new Names(session)), context).read(plan.as(operation));
     List<Read> reads = new ArrayList<>();
     for (Input input : facts.inputs()) {
       reads.add(input.toRead().build());

@@ -6,6 +6,7 @@ import io.icewake.model.OmissionCode;
 import io.icewake.model.Operation;
 import io.icewake.model.OutputColumn;
 import io.icewake.model.Part;
+import io.icewake.spark.command.ClassifiedPlan;
 import io.icewake.spark.command.Commands;
 import io.icewake.spark.command.Operations;
 import io.icewake.spark.dataset.DatasetRef;
@@ -46,12 +47,14 @@ public final class PlanReader {
     this.inputs = new InputFinder(datasets.names(), relations, context, omissions);
   }
 
-  /** The operation is given, since Spark rewrites a MERGE that only inserts into an append. */
-  public PlanFacts read(LogicalPlan root, Operation operation) {
+  public PlanFacts read(ClassifiedPlan plan) {
+    LogicalPlan root = plan.root();
+    Operation operation = plan.operation();
     List<Step> steps = new ArrayList<>();
     List<CommandShape> shapes = new ArrayList<>();
-    for (LogicalPlan command : Commands.parts(root)) {
-      CommandShape shape = Commands.shapeOf(command);
+    for (int i = 0; i < plan.commands().size(); i++) {
+      LogicalPlan command = plan.commands().get(i);
+      CommandShape shape = plan.shapes().get(i);
       if (shape.call() != null) {
         return Procedures.read(shape.call(), targets, datasets);
       } else if (shape.explained() != null) {
@@ -73,10 +76,12 @@ public final class PlanReader {
     for (LogicalPlan loaded : context.loadedRelations()) {
       findInputsOfViews(loaded, steps);
     }
-    if (context.parsed() != null && operation != Operation.QUERY) {
-      inputs.addUnusedCtes(context.parsed());
+    LogicalPlan parsed = operation == Operation.QUERY ? null : context.parsed();
+    ClassifiedPlan submitted = parsed == null ? null : ClassifiedPlan.of(parsed);
+    if (submitted != null) {
+      inputs.addUnusedCtes(submitted);
     }
-    return facts(root, operation, steps);
+    return facts(root, operation, steps, submitted);
   }
 
   /** Reads a streaming query as it was started; its batches' plans leave out idle sources. */
@@ -87,13 +92,13 @@ public final class PlanReader {
         sink == null ? Operation.QUERY : overwrites ? Operation.INSERT_OVERWRITE : Operation.INSERT;
     LogicalPlan query = stream.inputQuery();
     inputs.walk(query, List.of());
-    return facts(
-        query, operation, List.of(new Step(stream, CommandShape.of(operation).from(query), sink)));
+    Step step = new Step(stream, CommandShape.of(operation).from(query), sink);
+    return facts(query, operation, List.of(step), null);
   }
 
   /** A statement that is only explained names its sources, but touches no row. */
   public PlanFacts readExplained(LogicalPlan explained, Operation operation) {
-    List<CommandShape> shapes = Commands.parts(explained).stream().map(Commands::shapeOf).toList();
+    List<CommandShape> shapes = ClassifiedPlan.of(explained).shapes();
     inputs.walkAround(explained, shapes);
     for (CommandShape shape : shapes) {
       Target target = Operations.changesRows(shape.operation()) ? targets.of(shape) : null;
@@ -101,7 +106,7 @@ public final class PlanReader {
         inputs.inputs().remove(target.dataset().name());
       }
     }
-    return facts(explained, operation, List.of());
+    return facts(explained, operation, List.of(), null);
   }
 
   /** All that is known of an `insertInto` before it has a plan. */
@@ -135,9 +140,7 @@ public final class PlanReader {
     if (shape.gap() != null) {
       omissions.add(
           Part.TABLES,
-          Commands.isUnknown(command)
-              ? OmissionCode.UNKNOWN_COMMAND
-              : OmissionCode.TABLES_NOT_LISTED,
+          shape.isUnknown() ? OmissionCode.UNKNOWN_COMMAND : OmissionCode.TABLES_NOT_LISTED,
           shape.gap());
     }
     return new Step(command, shape, target);
@@ -158,7 +161,8 @@ public final class PlanReader {
     }
   }
 
-  private PlanFacts facts(LogicalPlan root, Operation operation, List<Step> steps) {
+  private PlanFacts facts(
+      LogicalPlan root, Operation operation, List<Step> steps, @Nullable ClassifiedPlan submitted) {
     StepColumns columns = new StepColumns(root, steps, inputs, context, omissions);
     List<Influence> influences = columns.influences();
     if (steps.size() > 1 && Plans.isResolved(root)) {
@@ -179,7 +183,7 @@ public final class PlanReader {
                 RowFilters.constants(step, target),
                 RowFilters.removesAllWhere(step, target),
                 columns.namesHoldValues(),
-                AsSubmitted.optionsOf(steps, i, context.parsed())));
+                AsSubmitted.optionsOf(steps, i, submitted)));
         if (Operations.changesRows(operation) && columns.namesKnown()) {
           describeReadOfTarget(step, operation);
         }

@@ -97,7 +97,7 @@ final class StepColumns implements LeafColumns {
 
   @Override
   public @Nullable String viewAt(LogicalPlan node) {
-    return node instanceof View view && view.isTempView() ? null : inputs.viewName(node);
+    return node instanceof View view && view.isTempView() ? null : inputs.views.nameAt(node);
   }
 
   @Override

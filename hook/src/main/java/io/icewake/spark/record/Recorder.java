@@ -10,6 +10,7 @@ import io.icewake.model.OmissionCode;
 import io.icewake.model.Part;
 import io.icewake.model.Read;
 import io.icewake.model.Status;
+import io.icewake.model.Write;
 import io.icewake.model.mask.MaskedSql;
 import io.icewake.model.mask.PropertyMasker;
 import io.icewake.model.mask.SqlMasker;
@@ -25,10 +26,9 @@ import io.icewake.spark.statement.StatementKind;
 import io.icewake.spark.statement.StreamingQueryRun;
 import io.icewake.spark.support.Faults;
 import io.icewake.spark.support.Omissions;
-import io.icewake.spark.support.Weak;
+import io.icewake.spark.support.WeakIdentityMap;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
 import org.apache.spark.sql.connector.read.LocalScan;
@@ -48,7 +48,7 @@ public final class Recorder {
   private final Omissions standing = new Omissions();
 
   /** By local scan: the snapshots from which Iceberg answered its aggregate while planning. */
-  private final Map<Object, List<Scan>> answeredByMetadata = Weak.map();
+  private final WeakIdentityMap<Object, List<Scan>> answeredByMetadata = new WeakIdentityMap<>();
 
   public Recorder(Delivery delivery, Settings settings, Application application, Faults faults) {
     this.delivery = delivery;
@@ -158,7 +158,9 @@ public final class Recorder {
         () -> {
           WriteEntries writes =
               new WriteEntries(statement, outcome, partitionMasker, propertyMasker);
-          record.writes(writes.brief()).writes(writes.whole(scans));
+          // The brief entries stand if a fault keeps the whole ones from being made.
+          List<Write> brief = writes.brief();
+          record.writes(brief).writes(writes.whole(brief, scans));
         });
     statement.omissions.addAll(facts.omissions());
     statement.omissions.addAll(standing.list());

@@ -67,8 +67,8 @@ final class WriteEntries {
     return writes;
   }
 
-  List<Write> whole(List<ScanFacts> scans) {
-    List<Write> writes = brief();
+  List<Write> whole(List<Write> brief, List<ScanFacts> scans) {
+    List<Write> writes = new ArrayList<>(brief);
     int next = 0;
     for (TargetWrite written : statement.writes.list()) {
       if (written.output.target().kind().isDataset()) {

@@ -10,6 +10,7 @@ import io.icewake.spark.line.Line;
 import io.icewake.spark.scan.ScanFacts.Use;
 import io.icewake.spark.support.Plans;
 import io.icewake.spark.support.Scalas;
+import io.icewake.spark.support.WeakIdentityMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -97,7 +98,7 @@ public final class ScanFinder {
    * @param answeredByMetadata the scans that Iceberg made to answer an aggregate while planning
    */
   public synchronized List<ScanFacts> facts(
-      Datasets datasets, Map<Object, List<Scan>> answeredByMetadata) {
+      Datasets datasets, WeakIdentityMap<Object, List<Scan>> answeredByMetadata) {
     List<ScanFacts> facts = new ArrayList<>();
     Set<Object> sources = Collections.newSetFromMap(new IdentityHashMap<>());
     for (SparkPlan plan : order) {
@@ -221,13 +222,13 @@ public final class ScanFinder {
   private void addWithoutNode(
       Planned each,
       Datasets datasets,
-      Map<Object, List<Scan>> answeredByMetadata,
+      WeakIdentityMap<Object, List<Scan>> answeredByMetadata,
       List<ScanFacts> facts) {
     Object source = each.relation().scan();
     Iceberg iceberg = IcebergBinding.of(source);
     IcebergTable table = datasets.icebergOf(each.relation().relation().table(), Map.of());
     if (source instanceof LocalScan && table != null) {
-      List<Scan> scans = answeredByMetadata.getOrDefault(source, List.of());
+      List<Scan> scans = Objects.requireNonNullElse(answeredByMetadata.get(source), List.of());
       scans.forEach(scan -> facts.add(new ScanFacts(scan, null, each.otherwise())));
       if (scans.isEmpty()) {
         facts.add(

@@ -33,6 +33,7 @@ public final class CommandShape {
   private final Set<WriteOption> options = EnumSet.noneOf(WriteOption.class);
   private boolean replaces;
   private boolean temporary;
+  private boolean unknown;
 
   private CommandShape(Operation operation) {
     this.operation = operation;
@@ -47,6 +48,13 @@ public final class CommandShape {
   public static CommandShape of(Operation operation, Object target) {
     CommandShape shape = new CommandShape(operation);
     shape.target = target;
+    return shape;
+  }
+
+  /** A command that no rule knows, and that therefore names no table. */
+  public static CommandShape unknown(String reason) {
+    CommandShape shape = of(Operation.OTHER).lacking(reason);
+    shape.unknown = true;
     return shape;
   }
 
@@ -226,6 +234,10 @@ public final class CommandShape {
     return replaces
         || operation == Operation.REPLACE_TABLE
         || operation == Operation.REPLACE_TABLE_AS_SELECT;
+  }
+
+  public boolean isUnknown() {
+    return unknown;
   }
 
   public boolean isTemporary() {

@@ -2,10 +2,9 @@ package io.icewake.spark.signal;
 
 import io.icewake.spark.line.Line;
 import io.icewake.spark.support.Scalas;
-import io.icewake.spark.support.Weak;
+import io.icewake.spark.support.WeakIdentityMap;
 import io.icewake.spark.tracker.ThreadState;
 import java.lang.ref.WeakReference;
-import java.util.Set;
 import org.apache.spark.SparkContext;
 import org.apache.spark.SparkContext$;
 import org.apache.spark.sql.SparkSession;
@@ -18,7 +17,8 @@ import scala.runtime.BoxedUnit;
 
 /** Puts the hook into a driver, from either entry point. */
 public final class Installer {
-  private static final Set<SparkSessionExtensions> EXTENDED = Weak.set();
+  private static final WeakIdentityMap<SparkSessionExtensions, Boolean> EXTENDED =
+      new WeakIdentityMap<>();
   private static volatile WeakReference<@Nullable SparkSession> lastSession =
       new WeakReference<>(null);
 
@@ -64,7 +64,7 @@ public final class Installer {
   }
 
   private static boolean extend(SparkSessionExtensions extensions) {
-    if (!EXTENDED.add(extensions)) {
+    if (EXTENDED.putIfAbsent(extensions, true) != null) {
       return false;
     }
     extensions.injectParser(Installer::parserFor);

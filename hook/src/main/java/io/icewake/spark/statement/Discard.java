@@ -10,7 +10,7 @@ public enum Discard {
   LOOP_VARIABLE("loopVariable"),
   /** A table format is reading its own log. */
   TABLE_LOG("tableLog"),
-  /** A later record has all that it tells. */
+  /** Another record has all that it tells. */
   SUPERSEDED("superseded");
 
   private final String metricName;

@@ -169,6 +169,14 @@ public final class Statement {
         "the rows are read later, as the caller asks for them");
   }
 
+  /** Spark widens the target of a MERGE while it analyzes it, even if nothing runs after that. */
+  public void noteThatSchemaMayHaveEvolved() {
+    omissions.add(
+        Part.METADATA,
+        OmissionCode.CHANGES_NOT_SEEN,
+        "schema evolution may have changed the target's columns");
+  }
+
   // What is known so far.
 
   public boolean is(StatementKind kind) {

@@ -30,6 +30,9 @@ public final class Submission {
   /** The target's columns, if the write may widen its schema. */
   public @Nullable List<Definition.Field> beforeSchemaMerge;
 
+  /** Whether the analyzer may have widened a target whose earlier columns were not found. */
+  public boolean mayHaveEvolved;
+
   public Submission(@Nullable String sql, @Nullable ScriptPlace place, long nanos) {
     this.sql = sql;
     this.place = place;

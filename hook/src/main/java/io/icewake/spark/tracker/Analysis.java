@@ -1,7 +1,6 @@
 package io.icewake.spark.tracker;
 
 import io.icewake.spark.line.Line;
-import io.icewake.spark.plan.EarlierQuery;
 import io.icewake.spark.statement.Statement;
 import io.icewake.spark.statement.Submission;
 import io.icewake.spark.support.Plans;
@@ -33,7 +32,7 @@ public final class Analysis {
   public @Nullable AnalysisContext beforeEvolution;
 
   /** The queries that it has run to transpose their rows. */
-  public final List<EarlierQuery> transposed = new ArrayList<>(0);
+  public final List<Statement> transposed = new ArrayList<>(0);
 
   public Analysis(LogicalPlan plan, @Nullable Submission parsed, @Nullable Analysis outer) {
     this.plan = plan;

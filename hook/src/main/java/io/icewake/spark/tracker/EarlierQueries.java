@@ -16,7 +16,7 @@ import io.icewake.spark.shape.Variable;
 import io.icewake.spark.statement.ScriptPlace;
 import io.icewake.spark.statement.Statement;
 import io.icewake.spark.support.Plans;
-import io.icewake.spark.support.Weak;
+import io.icewake.spark.support.WeakIdentityMap;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -35,10 +35,11 @@ public final class EarlierQueries {
   private final RddQueries rdds;
 
   /** Only the variables that hold a value from a table. */
-  private final Map<SparkSession, Map<Variable, List<EarlierQuery.Column>>> bySession = Weak.map();
+  private final WeakIdentityMap<SparkSession, Map<Variable, List<EarlierQuery.Column>>> bySession =
+      new WeakIdentityMap<>();
 
   /** By the id of the first column that a `transpose` made, which its copies share. */
-  private final Map<ExprId, RddSources> transposed = Weak.map();
+  private final WeakIdentityMap<ExprId, RddSources> transposed = new WeakIdentityMap<>();
 
   public EarlierQueries(SparkContext context, Recorder recorder) {
     this.rdds = new RddQueries(context);
@@ -56,7 +57,8 @@ public final class EarlierQueries {
   }
 
   /** Notes that the analyzer has turned the rows of these queries into leaves of this plan. */
-  public void noteTransposed(LogicalPlan plan, List<EarlierQuery> queries) {
+  public void noteTransposed(LogicalPlan plan, List<Statement> statements) {
+    List<EarlierQuery> queries = statements.stream().map(this::queryOf).toList();
     for (LogicalPlan node : Plans.find(plan, LogicalPlan.class)) {
       if (Line.SPARK.isTranspose(node)) {
         transposed.putIfAbsent(node.output().head().exprId(), new RddSources(queries, false, true));
@@ -70,7 +72,8 @@ public final class EarlierQueries {
 
   /** What a statement of this session, at this place in a script, can reach. */
   public EarlierRows inReachOf(SparkSession session, @Nullable ScriptPlace place) {
-    return new InReach(rdds, transposed, bySession.getOrDefault(session, Map.of()), place);
+    Map<Variable, List<EarlierQuery.Column>> variables = bySession.get(session);
+    return new InReach(rdds, transposed, variables == null ? Map.of() : variables, place);
   }
 
   /** Takes a statement that has succeeded, and may have set variables or opened a loop. */
@@ -91,8 +94,7 @@ public final class EarlierQueries {
               : List.of(new EarlierQuery.Column(query, query.columnNames().size() > 1 ? i : 0));
       if (variables.get(i).scope() == null) {
         Map<Variable, List<EarlierQuery.Column>> session =
-            bySession.computeIfAbsent(
-                statement.datasets.names().session(), unused -> new ConcurrentHashMap<>());
+            bySession.getOrPut(statement.datasets.names().session(), new ConcurrentHashMap<>());
         session.compute(variables.get(i), (variable, old) -> held.isEmpty() ? null : held);
       } else if (place != null) {
         place.locals().put(variables.get(i), held);
@@ -115,7 +117,7 @@ public final class EarlierQueries {
 
   private record InReach(
       RddQueries rdds,
-      Map<ExprId, RddSources> transposed,
+      WeakIdentityMap<ExprId, RddSources> transposed,
       Map<Variable, List<EarlierQuery.Column>> session,
       @Nullable ScriptPlace place)
       implements EarlierRows {

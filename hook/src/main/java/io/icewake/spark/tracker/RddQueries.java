@@ -8,14 +8,13 @@ import io.icewake.spark.internals.SparkInternals;
 import io.icewake.spark.plan.EarlierQuery;
 import io.icewake.spark.plan.RddSources;
 import io.icewake.spark.support.Scalas;
-import io.icewake.spark.support.Weak;
+import io.icewake.spark.support.WeakIdentityMap;
 import java.lang.ref.WeakReference;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Predicate;
@@ -61,7 +60,7 @@ final class RddQueries {
   }
 
   private final SparkContext context;
-  private final Map<RDD<?>, EarlierQuery> byRdd = Weak.map();
+  private final WeakIdentityMap<RDD<?>, EarlierQuery> byRdd = new WeakIdentityMap<>();
   private final Deque<Window> windows = new ArrayDeque<>();
 
   /** An RDD with a lower id may lie in a window that was dropped. */

@@ -4,6 +4,7 @@ import io.icewake.model.OmissionCode;
 import io.icewake.model.Operation;
 import io.icewake.model.Part;
 import io.icewake.model.mask.SqlMasker;
+import io.icewake.spark.command.ClassifiedPlan;
 import io.icewake.spark.command.Commands;
 import io.icewake.spark.identity.CallSite;
 import io.icewake.spark.identity.Surroundings;
@@ -52,10 +53,13 @@ public final class StatementReader {
         statement.attempt(
             Part.TABLES,
             () -> {
-              boolean asParsed = parsed != null && Commands.isBetterReadAsParsed(analyzed, parsed);
-              LogicalPlan plan = asParsed && parsed != null ? parsed : analyzed;
-              readPlan(
-                  statement, plan, isMerge ? Operation.MERGE : Commands.operationOf(plan), known);
+              ClassifiedPlan plan = ClassifiedPlan.of(analyzed);
+              if (parsed != null && plan.first().isUnknown()) {
+                // An extension has put a command without a rule in the place of the parser's.
+                ClassifiedPlan asParsed = ClassifiedPlan.of(parsed);
+                plan = asParsed.onlyNames() ? asParsed : plan;
+              }
+              readPlan(statement, isMerge ? plan.as(Operation.MERGE) : plan, known);
             });
     if (!wasRead && parsed != null) {
       // Spark's own parser has named the operation and the tables, whatever an extension made of
@@ -63,6 +67,9 @@ public final class StatementReader {
       readPlan(statement, parsed, known);
     }
     readText(statement, submitted, where);
+    if (submission != null && submission.mayHaveEvolved) {
+      statement.noteThatSchemaMayHaveEvolved();
+    }
     if (submission != null && submission.bindsVariable) {
       statement.omissions.add(
           Part.COLUMNS,
@@ -90,13 +97,18 @@ public final class StatementReader {
     statement.attempt(
         Part.TABLES,
         () -> {
-          Operation operation = Commands.operationOf(plan);
+          ClassifiedPlan given = ClassifiedPlan.of(plan);
+          // It stands if an extension's command in the partial plan cannot be read.
+          statement.learn(PlanFacts.none(given.operation()));
+          ClassifiedPlan read = partial == null ? given : ClassifiedPlan.of(partial);
           // The text of IDENTIFIER() and EXECUTE IMMEDIATE hides the kind of statement.
-          if (partial != null && (operation == Operation.QUERY || operation == Operation.OTHER)) {
-            operation = Commands.operationOf(partial);
-          }
-          readPlan(statement, partial != null ? partial : plan, operation, known);
+          boolean hidesKind =
+              given.operation() == Operation.QUERY || given.operation() == Operation.OTHER;
+          readPlan(statement, hidesKind ? read : read.as(given.operation()), known);
         });
+    if (analysis != null && analysis.beforeEvolution != null) {
+      statement.noteThatSchemaMayHaveEvolved();
+    }
     readText(statement, plan, where);
   }
 
@@ -108,9 +120,17 @@ public final class StatementReader {
     }
   }
 
-  /** Reads again the plan of an EXPLAIN, which Spark analyzes only while the EXPLAIN runs. */
-  public void readExplained(Statement statement, LogicalPlan plan) {
-    statement.learn(readerFor(statement).readExplained(plan, statement.facts().operation()));
+  /**
+   * Reads again the plan of an EXPLAIN, which Spark analyzes only while the EXPLAIN runs. It is
+   * null if that failed and left none.
+   */
+  public void readExplained(Statement statement, @Nullable LogicalPlan plan, Analysis analysis) {
+    if (analysis.beforeEvolution != null) {
+      statement.noteThatSchemaMayHaveEvolved();
+    }
+    if (plan != null) {
+      statement.learn(readerFor(statement).readExplained(plan, statement.facts().operation()));
+    }
   }
 
   public PlanReader readerFor(Statement statement) {
@@ -119,14 +139,12 @@ public final class StatementReader {
   }
 
   private void readPlan(Statement statement, LogicalPlan plan, PlanContext known) {
-    statement.attempt(
-        Part.TABLES, () -> readPlan(statement, plan, Commands.operationOf(plan), known));
+    statement.attempt(Part.TABLES, () -> readPlan(statement, ClassifiedPlan.of(plan), known));
   }
 
-  private static void readPlan(
-      Statement statement, LogicalPlan plan, Operation operation, PlanContext known) {
-    statement.learn(PlanFacts.none(operation));
-    statement.learn(new PlanReader(statement.datasets, known).read(plan, operation));
+  private static void readPlan(Statement statement, ClassifiedPlan plan, PlanContext known) {
+    statement.learn(PlanFacts.none(plan.operation()));
+    statement.learn(new PlanReader(statement.datasets, known).read(plan));
   }
 
   /** Says how the statement was submitted: as text, or else by a DataFrame's action. */

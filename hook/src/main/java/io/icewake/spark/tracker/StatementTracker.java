@@ -15,7 +15,7 @@ import io.icewake.spark.statement.Statement;
 import io.icewake.spark.statement.Submission;
 import io.icewake.spark.support.Causes;
 import io.icewake.spark.support.Faults;
-import io.icewake.spark.support.Weak;
+import io.icewake.spark.support.WeakIdentityMap;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;
@@ -49,7 +49,7 @@ public final class StatementTracker {
   private final Faults faults;
 
   /** By evidence: the statement that is still waiting for more of it, if one is. */
-  private final Map<Object, Optional<Statement>> accounted = Weak.map();
+  private final WeakIdentityMap<Object, Optional<Statement>> accounted = new WeakIdentityMap<>();
 
   private final Map<Long, Execution> executions = new ConcurrentHashMap<>();
   private final Map<String, Statement> calls = new ConcurrentHashMap<>();
@@ -95,8 +95,8 @@ public final class StatementTracker {
 
   public boolean isAccountedFor(Object evidence) {
     return evidence instanceof Throwable thrown
-        ? Causes.of(thrown).stream().anyMatch(accounted::containsKey)
-        : accounted.containsKey(evidence);
+        ? Causes.of(thrown).stream().anyMatch(cause -> accounted.get(cause) != null)
+        : accounted.get(evidence) != null;
   }
 
   /** Returns whether it was accounted for. When it shows again, that is a new statement. */
@@ -106,7 +106,8 @@ public final class StatementTracker {
 
   /** The multi-table INSERT that has run some of the parts of this submission. */
   public @Nullable Statement waitingFor(Submission submission) {
-    return accounted.getOrDefault(submission, Optional.empty()).orElse(null);
+    Optional<Statement> waiting = accounted.get(submission);
+    return waiting == null ? null : waiting.orElse(null);
   }
 
   // Running.

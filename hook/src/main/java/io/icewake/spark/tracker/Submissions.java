@@ -9,7 +9,7 @@ import io.icewake.spark.shape.Variable;
 import io.icewake.spark.statement.ScriptPlace;
 import io.icewake.spark.statement.Submission;
 import io.icewake.spark.support.Scalas;
-import io.icewake.spark.support.Weak;
+import io.icewake.spark.support.WeakIdentityMap;
 import java.lang.ref.WeakReference;
 import java.util.HashMap;
 import java.util.List;
@@ -25,8 +25,9 @@ public final class Submissions {
   /** How far below an action's plan the plan of `sql()` may be, as after `show` or `write`. */
   private static final int MAX_DEPTH = 8;
 
-  private final Map<LogicalPlan, Submission> byPlan = Weak.map();
-  private final Map<QueryPlanningTracker, WeakReference<LogicalPlan>> analyzed = Weak.map();
+  private final WeakIdentityMap<LogicalPlan, Submission> byPlan = new WeakIdentityMap<>();
+  private final WeakIdentityMap<QueryPlanningTracker, WeakReference<LogicalPlan>> analyzed =
+      new WeakIdentityMap<>();
 
   public void put(LogicalPlan plan, Submission submission) {
     byPlan.put(plan, submission);

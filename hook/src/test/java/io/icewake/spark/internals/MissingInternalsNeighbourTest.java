@@ -50,6 +50,9 @@ class MissingInternalsNeighbourTest {
       if (field.toString().contains(" command.")) {
         IcewakeRecord record = MissingInternalsTest.without(field, () -> SPARK.record(DELETE));
         assertThat(record.operation()).as("without " + field).isEqualTo(Operation.DELETE);
+        IcewakeRecord failed =
+            MissingInternalsTest.without(field, () -> SPARK.failure(DELETE + " AND nope = 1"));
+        assertThat(failed.operation()).as("without " + field).isEqualTo(Operation.DELETE);
       }
     }
   }

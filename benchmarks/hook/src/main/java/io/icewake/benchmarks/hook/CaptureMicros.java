@@ -1,8 +1,8 @@
 package io.icewake.benchmarks.hook;
 
-import io.icewake.model.Operation;
 import io.icewake.model.mask.MaskedSql;
 import io.icewake.model.mask.SqlMasker;
+import io.icewake.spark.command.ClassifiedPlan;
 import io.icewake.spark.dataset.Datasets;
 import io.icewake.spark.dataset.Names;
 import io.icewake.spark.mask.SparkSql;
@@ -62,6 +62,6 @@ public class CaptureMicros {
   @Benchmark
   public PlanFacts readPlan() {
     return new PlanReader(new Datasets(new Names(spark)), PlanContext.NONE)
-        .read(plan, Operation.QUERY);
+        .read(ClassifiedPlan.of(plan));
   }
 }

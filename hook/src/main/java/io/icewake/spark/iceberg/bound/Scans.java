@@ -3,11 +3,10 @@ package io.icewake.spark.iceberg.bound;
 import io.icewake.spark.iceberg.Scan;
 import io.icewake.spark.internals.IcebergInternals;
 import io.icewake.spark.line.Line;
-import io.icewake.spark.support.Weak;
+import io.icewake.spark.support.WeakIdentityMap;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.apache.iceberg.ContentScanTask;
 import org.apache.iceberg.MetadataColumns;
@@ -26,7 +25,7 @@ final class Scans {
   private record Planned(@Nullable Long after, long snapshotId) {}
 
   /** Each scan has a schema object of its own, and that is all that ties its event to it. */
-  private static final Map<Schema, Planned> BY_PROJECTION = Weak.map();
+  private static final WeakIdentityMap<Schema, Planned> BY_PROJECTION = new WeakIdentityMap<>();
 
   private Scans() {}
 

@@ -2,9 +2,8 @@ package io.icewake.spark.iceberg.bound;
 
 import io.icewake.metadata.bound.Definitions;
 import io.icewake.model.Column;
-import io.icewake.spark.support.Weak;
+import io.icewake.spark.support.WeakIdentityMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Puts Iceberg's schemas in the record's terms. */
 final class Schemas {
-  private static final Map<Schema, List<Column>> COLUMNS = Weak.map();
+  private static final WeakIdentityMap<Schema, List<Column>> COLUMNS = new WeakIdentityMap<>();
 
   private Schemas() {}
 
