@@ -55,7 +55,9 @@
     <hadoop.version>3.3.4</hadoop.version>
     <slf4j.version>2.0.7</slf4j.version>
 
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.*</errorprone>
+    <generated.sources>.*/target/generated-.*</generated.sources>
+    <unlinted.sources>${generated.sources}</unlinted.sources>
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:${unlinted.sources}</errorprone>
     <nullaway>-Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.icewake</nullaway>
     <main.checks>-Xlint:-options</main.checks>
     <!-- What spark-submit passes on Java 17. -->
@@ -64,8 +66,9 @@
     <quick.jvm.options>-Xmx3g -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m</quick.jvm.options>
     <test.jvm.options>${quick.jvm.options} ${spark.jvm.options}</test.jvm.options>
 
-    <!-- Without the profile `all`, the hook is tested on Spark 3.5 and 4.1, and on Java 17 alone. -->
+    <!-- What only the profile `all` runs. The tag `all` is for whole environments and long sweeps. -->
     <skip.other.lines>true</skip.other.lines>
+    <spark41.tests>ConformanceTest</spark41.tests>
     <excludedGroups>slow,all</excludedGroups>
     <java8.home>${env.JAVA8_HOME}</java8.home>
     <java11.home>${env.JAVA11_HOME}</java11.home>
@@ -171,11 +174,24 @@
   </build>
 
   <profiles>
-    <!-- Adds every Spark line, old Java and neighbour. It needs JAVA8_HOME and JAVA11_HOME. -->
+    <!-- Adds the tag `all`, and every Spark line, old Java and neighbour. It needs JAVA8_HOME and JAVA11_HOME. -->
     <profile>
       <id>all</id>
       <properties>
         <skip.other.lines>false</skip.other.lines>
+        <spark41.tests>*Test</spark41.tests>
+        <excludedGroups>slow</excludedGroups>
+      </properties>
+    </profile>
+    <!-- Else a test that -Dtest names could be left out for its tag, and seem to have passed. -->
+    <profile>
+      <id>named-tests</id>
+      <activation>
+        <property>
+          <name>test</name>
+        </property>
+      </activation>
+      <properties>
         <excludedGroups>slow</excludedGroups>
       </properties>
     </profile>

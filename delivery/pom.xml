@@ -11,6 +11,11 @@
   <artifactId>icewake-delivery</artifactId>
   <description>Settings, the sink SPI, the journal and its delivery to sinks</description>
 
+  <properties>
+    <!-- Its tests mostly wait, and the modules that depend on it wait for them. -->
+    <forkCount>2</forkCount>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.icewake</groupId>

@@ -13,6 +13,8 @@
 
   <properties>
     <maven.install.skip>true</maven.install.skip>
+    <!-- This module is built last and alone, so one fork would leave a core idle. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
@@ -215,11 +217,11 @@
   </build>
 
   <profiles>
-    <!-- Adds the tests tagged slow; see docs/architecture.md. -->
+    <!-- Runs every test, also those tagged slow; see docs/architecture.md. -->
     <profile>
       <id>slow</id>
       <properties>
-        <excludedGroups>all</excludedGroups>
+        <excludedGroups/>
       </properties>
     </profile>
   </profiles>

@@ -14,6 +14,8 @@
   <properties>
     <!-- The client that Spark has, so that it reaches the same metastores. -->
     <hive.version>2.3.10</hive.version>
+    <!-- Its tests mostly wait, and the command's module waits for them. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -26,6 +26,8 @@
     <spark.line>3.5</spark.line>
     <spark.version>3.5.10</spark.version>
     <scala.binary.version>2.12</scala.binary.version>
+    <!-- What all lines share is linted once, on Spark 3.5. -->
+    <unlinted.sources>${generated.sources}|.*/(hook|[.][.])/src/(main|entry|test)/.*</unlinted.sources>
   </properties>
 
   <dependencies>

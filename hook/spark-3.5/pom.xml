@@ -15,6 +15,7 @@
     <spark.line>3.5</spark.line>
     <spark.version>3.5.10</spark.version>
     <scala.binary.version>2.12</scala.binary.version>
+    <unlinted.sources>${generated.sources}</unlinted.sources>
   </properties>
 
   <dependencies>

@@ -47,10 +47,18 @@
           </sources>
         </configuration>
       </plugin>
-      <!-- Each neighbour gets a JVM of its own, since their jars change how Spark behaves. -->
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <executions>
+          <execution>
+            <id>default-test</id>
+            <configuration>
+              <includes>
+                <include>${spark41.tests}</include>
+              </includes>
+            </configuration>
+          </execution>
+          <!-- Each neighbour gets a JVM of its own, since their jars change how Spark behaves. -->
           <execution>
             <id>comet</id>
             <goals>

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,6 +50,7 @@ class CrashTest {
     assertThat(folder.resolve("journal")).isDirectoryNotContaining("glob:**.v1");
   }
 
+  @Tag("all")
   @Test
   void afterKillsAtRandomMomentsEverySnapshotIsAccountedFor() throws Exception {
     Random random = new Random(4);

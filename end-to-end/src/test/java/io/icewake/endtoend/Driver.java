@@ -110,6 +110,7 @@ public final class Driver implements AutoCloseable {
 
   /** The settings and class path of a driver. */
   public static final class Builder {
+    private final Line line;
     private final Path folder;
     private final List<Path> classPath = new ArrayList<>();
     private final Map<String, String> conf = new LinkedHashMap<>();
@@ -117,9 +118,9 @@ public final class Driver implements AutoCloseable {
     private Class<?> program = SqlShell.class;
 
     private Builder(Line line, Path folder) {
+      this.line = line;
       this.folder = folder;
-      classPath.addAll(line.sparkJars());
-      classPath.add(line.hookJar());
+      classPath.addAll(line.jars());
       classPath.add(Path.of("target/test-classes").toAbsolutePath());
       conf("user.home", folder.resolve("home").toString());
       conf("spark.master", "local[1]");
@@ -174,6 +175,9 @@ public final class Driver implements AutoCloseable {
       List<String> command = new ArrayList<>();
       command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
       command.addAll(List.of(System.getProperty("driver.jvm.options").split(" ")));
+      if (line == ClassArchive.LINE) {
+        command.addAll(ClassArchive.options());
+      }
       conf.forEach((key, value) -> command.add("-D" + key + "=" + value));
       command.add("-cp");
       command.add(String.join(File.pathSeparator, classPath.stream().map(Path::toString).toList()));

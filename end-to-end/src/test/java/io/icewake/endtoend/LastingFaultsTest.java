@@ -10,10 +10,12 @@ import io.icewake.testing.SmallDisk;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Real drivers under faults that do not pass by themselves. */
+@Tag("all")
 class LastingFaultsTest {
   @TempDir Path folder;
 

@@ -41,6 +41,11 @@ public enum Line {
     }
   }
 
+  /** A driver's jars, in the order that the `icewake` script gives them. */
+  List<Path> jars() {
+    return Stream.concat(Stream.of(hookJar()), sparkJars().stream()).toList();
+  }
+
   private String twin() {
     return this == SPARK_3_5_JAVA_8 ? "-java8" : "";
   }

@@ -27,11 +27,13 @@ import org.apache.xbean.asm9.ClassVisitor;
 import org.apache.xbean.asm9.Handle;
 import org.apache.xbean.asm9.MethodVisitor;
 import org.apache.xbean.asm9.Opcodes;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The packaged jar on the Hadoop of older clusters. Spark's own builds do not run on those. */
+@Tag("all")
 class OldHadoopTest {
   private static final String HADOOP = "org/apache/hadoop/";
 

@@ -19,6 +19,7 @@ import org.apache.spark.api.java.function.MapFunction;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -136,6 +137,7 @@ class ColumnLineageTest {
     assertThat(record.incomplete()).isEmpty();
   }
 
+  @Tag("all")
   @Test
   void isWholeAtAThousandUnionBranches() throws InterruptedException {
     String union =

@@ -21,6 +21,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -30,6 +31,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * of. `-Dgolden=REGEX` chooses other files than the sample.
  */
 @EnabledIf("hasFiles")
+@Tag("all")
 class GoldenFilesTest {
   @RegisterExtension static final TestSpark SPARK = new TestSpark();
 

@@ -12,10 +12,12 @@ import java.util.Random;
 import java.util.Set;
 import java.util.StringJoiner;
 import org.apache.spark.sql.Row;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** Altering the values of a column that the record does not mention never changes the result. */
+@Tag("all")
 class LineageAgainstBehaviourTest {
   @RegisterExtension
   static final TestSpark SPARK =

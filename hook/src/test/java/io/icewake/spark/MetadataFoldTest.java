@@ -21,10 +21,12 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.spark.SparkSchemaUtil;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** A consumer of records alone keeps a true picture of a table through random DDL and DML. */
+@Tag("all")
 class MetadataFoldTest {
   @RegisterExtension static final TestSpark SPARK = new TestSpark();
 

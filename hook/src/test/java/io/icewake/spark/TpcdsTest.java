@@ -19,12 +19,14 @@ import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** The TPC-DS queries and schema come from the test jar of Spark 3.5. */
 @EnabledIf("hasQueries")
+@Tag("all")
 class TpcdsTest {
   @RegisterExtension static final TestSpark SPARK = new TestSpark();
 

@@ -4,9 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.net.URI;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Links that are passed on, and a proxy between the page and the server. */
+@Tag("all")
 class SignInBrowserTest extends Browser {
   private static final String FORM_LOGIN =
       """

@@ -17,11 +17,13 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Many days of short jobs and one server, on a store that counts, fails and changes meanwhile. */
+@Tag("all")
 class FleetTest extends TrailFixture {
   private static final int DAYS = 12;
   private static final int RECORDS = DAYS * (2 * 3 + 2) + 2;

@@ -32,9 +32,11 @@ import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.Groups;
 import org.apache.hadoop.security.UserGroupInformation;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs the guide's commands as they are written, on HDFS with permissions. */
+@Tag("all")
 class RolloutGuideTest extends TrailFixture {
   private static final String TRAIL = "/audit/records";
 

@@ -22,10 +22,12 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.locks.LockSupport;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random days of jobs, servers, redeliveries, seals, prunes, kills and tampering. */
+@Tag("all")
 class SeededTrailTest extends TrailFixture {
   private static final int DAYS = 14;
   private static final int KEPT_DAYS = 4;

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 
 /** Looks for false all-clears in the commands' JSON. All its histories share one driver. */
 class AnswersTest {
@@ -30,6 +31,7 @@ class AnswersTest {
     }
   }
 
+  @Tag("all")
   @Nested
   class Generated extends RandomSchedules {
     @Override

@@ -1,9 +1,12 @@
 package io.icewake.endtoend.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -80,24 +83,34 @@ public final class Artifacts {
   private static synchronized List<Path> resolve(String dependencies) throws IOException {
     Path folder = FOLDER.resolve(UUID.nameUUIDFromBytes(dependencies.getBytes(UTF_8)).toString());
     Path classPath = folder.resolve("class-path");
-    if (!Files.exists(classPath)) {
-      Files.writeString(
-          Files.createDirectories(folder).resolve("pom.xml"),
-          """
-          <project><modelVersion>4.0.0</modelVersion>
-          <groupId>test</groupId><artifactId>test</artifactId><version>1</version>
-          <dependencies>%s</dependencies></project>
-          """
-              .formatted(dependencies));
-      List<String> command =
-          maven(
-              "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath",
-              "-DincludeScope=runtime",
-              "-Dmdep.outputFile=" + classPath);
-      try (Child maven = Child.start(folder, new ProcessBuilder(command))) {
-        maven.awaitSuccess();
+    // The tests run in two processes, and Maven's local repository is not safe for two writers.
+    try (FileChannel lock =
+        FileChannel.open(Files.createDirectories(FOLDER).resolve("lock"), CREATE, WRITE)) {
+      lock.lock();
+      if (!Files.exists(classPath)) {
+        writeClassPath(dependencies, folder, classPath);
       }
     }
     return Stream.of(Files.readString(classPath).split(File.pathSeparator)).map(Path::of).toList();
+  }
+
+  private static void writeClassPath(String dependencies, Path folder, Path classPath)
+      throws IOException {
+    Files.writeString(
+        Files.createDirectories(folder).resolve("pom.xml"),
+        """
+        <project><modelVersion>4.0.0</modelVersion>
+        <groupId>test</groupId><artifactId>test</artifactId><version>1</version>
+        <dependencies>%s</dependencies></project>
+        """
+            .formatted(dependencies));
+    List<String> command =
+        maven(
+            "org.apache.maven.plugins:maven-dependency-plugin:3.11.0:build-classpath",
+            "-DincludeScope=runtime",
+            "-Dmdep.outputFile=" + classPath);
+    try (Child maven = Child.start(folder, new ProcessBuilder(command))) {
+      maven.awaitSuccess();
+    }
   }
 }

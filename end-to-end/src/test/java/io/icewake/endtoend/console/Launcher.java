@@ -2,6 +2,7 @@ package io.icewake.endtoend.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.icewake.endtoend.ClassArchive;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,6 +38,11 @@ record Launcher(Path home, String sparkLine, Path script) {
             .directory(home.toFile())
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
+    List<String> options =
+        new ArrayList<>(List.of("-XX:TieredStopAtLevel=1", "-XX:ReservedCodeCacheSize=256m"));
+    if (sparkLine.equals("3.5") && arguments.length > 0 && arguments[0].matches("run|check|load")) {
+      options.addAll(ClassArchive.options());
+    }
     builder.environment().keySet().removeIf(name -> name.matches("ICEWAKE_.*|HADOOP_CONF_DIR"));
     builder
         .environment()
@@ -49,7 +55,7 @@ record Launcher(Path home, String sparkLine, Path script) {
                 "ICEWAKE_SPARK",
                 sparkLine,
                 "ICEWAKE_JAVA_OPTS",
-                "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"));
+                String.join(" ", options)));
     return builder.start();
   }
 

@@ -35,6 +35,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -42,6 +43,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Drivers in turn, under a seeded mix of kills, outages and a small disk, while the trail is sealed
  * and pruned. The sink {@code steady} always works, and {@code flaky} does not.
  */
+@Tag("all")
 class MixedFaultsTest {
   /** Of which the journal has room for about 400. */
   private static final int STATEMENTS = 700;

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -34,6 +35,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Holds `icewake check` against real Spark, which then makes each change and runs the jobs again.
  * `-Dseeds=N` tries more changes, from `-Dseed` on.
  */
+@Tag("all")
 class RandomChangesTest {
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final int FIRST_SEED = Integer.getInteger("seed", 0);

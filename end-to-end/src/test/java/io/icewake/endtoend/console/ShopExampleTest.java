@@ -3,10 +3,12 @@ package io.icewake.endtoend.console;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The second example, as the README starts it. */
+@Tag("all")
 class ShopExampleTest {
   @TempDir Path home;
 

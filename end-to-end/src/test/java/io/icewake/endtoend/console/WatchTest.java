@@ -22,12 +22,14 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Spark with the hook, Spark without it and the Java API share tables, and the watcher is killed.
  */
+@Tag("all")
 class WatchTest {
   @TempDir Path home;
 

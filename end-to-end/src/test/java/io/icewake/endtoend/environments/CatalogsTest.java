@@ -21,12 +21,14 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** One driver runs the same script on every kind of catalog. */
+@Tag("all")
 class CatalogsTest {
   private static final String KEY_ID = "LTAIexampleKeyId0001";
   private static final String SECRET = "exampleSecretKey0002";

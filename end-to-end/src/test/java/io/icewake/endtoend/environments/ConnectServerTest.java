@@ -21,9 +21,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Spark 4.1 brings a JDBC driver for Connect; on 3.5 the test speaks the protocol itself. */
+@Tag("all")
 class ConnectServerTest extends SharedServerContract {
   private static final String SERVER_3_5 = "org.apache.spark:spark-connect_2.12:3.5.4";
 

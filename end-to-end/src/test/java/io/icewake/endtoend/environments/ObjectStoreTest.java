@@ -9,9 +9,11 @@ import io.icewake.testing.S3Server;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("all")
 class ObjectStoreTest {
   @Test
   void aHadoopCatalogOnS3(@TempDir Path folder) throws IOException, InterruptedException {

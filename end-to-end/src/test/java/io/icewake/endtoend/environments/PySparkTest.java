@@ -19,12 +19,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 import org.junit.jupiter.api.io.TempDir;
 
 /** PySpark is in no Maven artifact, so this needs a Python that has it, with pandas and Arrow. */
 @EnabledIfEnvironmentVariable(named = "PYSPARK_PYTHON", matches = ".+")
+@Tag("all")
 class PySparkTest {
   @TempDir Path folder;
 

@@ -20,6 +20,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The ways to start a driver on one machine, and to hand it the jars. */
+@Tag("all")
 class SubmitTest {
   @TempDir Path folder;
 

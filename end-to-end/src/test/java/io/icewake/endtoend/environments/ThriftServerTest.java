@@ -5,7 +5,9 @@ import io.icewake.endtoend.cluster.Spark;
 import io.icewake.endtoend.cluster.Submission;
 import io.icewake.model.UserSource;
 import java.io.IOException;
+import org.junit.jupiter.api.Tag;
 
+@Tag("all")
 class ThriftServerTest extends SharedServerContract {
   @Override
   Child start(Spark spark, Submission submission, int port) throws IOException {

@@ -30,12 +30,14 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Icewake and OpenLineage Spark in one driver. */
+@Tag("all")
 class BesideOpenLineageSparkTest {
   private static final String LISTENER = "io.openlineage.spark.agent.OpenLineageSparkListener";
   private static final String OWN = "spark.icewake.sink.own.transport.";

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What a real Marquez shows after the example script, a failed INSERT and a second source. */
+@Tag("all")
 class MarquezTest {
   private static final String TASK_RUN = "01a2b3c4-0000-7000-8000-0000000000aa";
 

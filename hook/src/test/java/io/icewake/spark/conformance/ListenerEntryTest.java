@@ -3,10 +3,12 @@ package io.icewake.spark.conformance;
 import io.icewake.spark.testing.TestSpark;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
 /** For platforms that fix the list of extensions. */
+@Tag("all")
 class ListenerEntryTest {
   @RegisterExtension
   static final TestSpark SPARK =

@@ -21,6 +21,7 @@ import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.streaming.StreamingQuery;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.function.Executable;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,6 +30,7 @@ import org.junit.jupiter.params.ParameterizedTest;
  * Takes away each name that the hook looks up, as another build of Spark or Iceberg might. Every
  * record must then be what it was, or say that it lacks something, and no result may change.
  */
+@Tag("all")
 class MissingInternalsTest {
   private static final String TABLE = "lake.db.t";
 

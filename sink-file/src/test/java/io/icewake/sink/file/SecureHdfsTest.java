@@ -30,12 +30,14 @@ import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** HDFS with Kerberos, where the application logs in as {@code app} and serves {@code alice}. */
+@Tag("all")
 class SecureHdfsTest {
   private static final Application APPLICATION = Application.builder().id("a").owner("app").build();
 

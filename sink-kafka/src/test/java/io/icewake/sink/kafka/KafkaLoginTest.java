@@ -31,6 +31,7 @@ import org.apache.hadoop.minikdc.MiniKdc;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -39,6 +40,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Logins at a real broker. This JVM's own copy of Kafka's client is the job's. */
 @Timeout(300)
+@Tag("all")
 class KafkaLoginTest {
   private static final String JAAS = "sasl.jaas.config";
 
