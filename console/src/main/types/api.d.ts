@@ -88,6 +88,8 @@ declare namespace Api {
   type OtherEngines = {
     /** where every engine's writes are seen */
     watched: OtherEnginesWatched[];
+    /** how many snapshots of those tables were gone before the watch began */
+    expiredBeforeWatch: number;
     /** the first of Trino's queries; absent if none is recorded */
     trinoSince: Time | null;
     /** the last one */
@@ -377,8 +379,8 @@ declare namespace Api {
   type ExposureReader = {
     user: string | null;
     statements: number;
-    /** how many of the statements had the values in their result */
-    returned: number;
+    /** how many of the statements had the values in their result; absent if some are Trino's queries, which do not tell */
+    returned: number | null;
     /** how many rows they scanned; absent if no record tells */
     rows: number | null;
     first: Time;

@@ -9,8 +9,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.icewake.model.Change;
 import io.icewake.model.ChangeType;
+import io.icewake.model.Commit;
 import io.icewake.model.DatasetType;
 import io.icewake.model.Derivation;
+import io.icewake.model.Interval;
+import io.icewake.model.Kind;
 import io.icewake.model.Operation;
 import io.icewake.model.OutputColumn;
 import io.icewake.model.Read;
@@ -26,6 +29,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -212,6 +216,10 @@ class OtherEnginesTest extends ConsoleTest {
         .contains("are seen only in lake (watched from");
     assertThat(each(json("report stale").at("/stale/rows"), "table", "source"))
         .containsExactly("lake.shop.t lake.shop.source");
+    assertThat(each(json("audit --engine Flink"), "snapshotsMade")).containsExactly("" + outside);
+    assertThat(json("audit --engine spark")).hasSize(3);
+    assertThat(json("audit --engine unknown")).hasSize(1);
+    assertThat(failure("audit --engine flnk")).contains("flink");
     assertThat(text("snapshot " + outside)).contains("lake.shop.source");
 
     copyWithHook(table, create("u", "email"));
@@ -285,27 +293,34 @@ class OtherEnginesTest extends ConsoleTest {
   /** Takes a captured event as one of a query that runs now, and returns the query's id. */
   private String trino(String query) throws Exception {
     Thread.sleep(5);
-    Path captured = Path.of("../engines/src/test/resources/trino/events-476.jsonl.gz");
-    try (InputStream in = new GZIPInputStream(Files.newInputStream(captured))) {
-      String line =
-          new String(in.readAllBytes(), UTF_8)
-              .lines()
-              .filter(one -> one.contains("\"query\":\"" + query))
-              .findFirst()
-              .orElseThrow();
-      ObjectNode event = (ObjectNode) new ObjectMapper().readTree(line);
-      events.add(
-          event
-              .put("createTime", Instant.now().toString())
-              .put("endTime", Instant.now().toString())
-              .toString());
-      return event.at("/metadata/queryId").asText();
+    for (String name : List.of("events-476", "kafka-events-476")) {
+      Path captured = Path.of("../engines/src/test/resources/trino", name + ".jsonl.gz");
+      try (InputStream in = new GZIPInputStream(Files.newInputStream(captured))) {
+        for (String line : new String(in.readAllBytes(), UTF_8).lines().toList()) {
+          if (line.contains("\"query\":\"" + query)) {
+            JsonNode message = new ObjectMapper().readTree(line);
+            ObjectNode event =
+                (ObjectNode) (message.has("eventPayload") ? message.get("eventPayload") : message);
+            events.add(
+                event
+                    .put("createTime", Instant.now().toString())
+                    .put("endTime", Instant.now().toString())
+                    .toString());
+            return event.at("/metadata/queryId").asText();
+          }
+        }
+      }
     }
+    throw new AssertionError("No event has " + query);
   }
 
   private void sendEvents() throws Exception {
+    sendEvents("iceberg=lake");
+  }
+
+  private void sendEvents(String mapping) throws Exception {
     StringWriter out = new StringWriter();
-    Thread server = new Thread(() -> command(out, "trino --port 0"));
+    Thread server = new Thread(() -> command(out, "trino --port 0 --map-catalog " + mapping));
     server.start();
     try {
       await(() -> out.toString().contains("\n"));
@@ -357,7 +372,8 @@ class OtherEnginesTest extends ConsoleTest {
     JsonNode exposure = json("exposure pii");
     assertThat(each(exposure.get("columns"), "table", "column"))
         .containsExactly("lake.shop.customers Email", "lake.shop.mailing contact");
-    assertThat(each(exposure.get("readers"), "user", "statements")).containsExactly("ana 2");
+    assertThat(each(exposure.get("readers"), "user", "statements", "returned"))
+        .containsExactly("ana 2 null");
     assertThat(each(exposure.get("unsure"), "table")).doesNotContain("lake.shop.mailing");
     assertThat(each(exposure.at("/coverage/doubts"), "code")).containsOnly("UNKNOWN_ORIGIN");
     assertThat(text("impact customers"))
@@ -365,6 +381,105 @@ class OtherEnginesTest extends ConsoleTest {
     assertThat(json("report unrecorded-writers").at("/unrecorded-writers/rows")).isEmpty();
     assertThat(each(json("report never-read").at("/never-read/rows"), "table", "writes"))
         .containsExactly("lake.shop.mailing 1");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void trinosStatementGetsTheChangesThatItsTextNamesAndNoOthers(Order order) throws Exception {
+    Table people = create("people", "email", "age");
+    create("old", "id");
+    watch();
+    trino("ALTER TABLE people ADD");
+    people.updateSchema().addColumn("note", Types.StringType.get()).commit();
+    people.updateSchema().addColumn("not", Types.StringType.get()).commit();
+    trino("ALTER TABLE people RENAME");
+    people.updateSchema().renameColumn("email", "address").commit();
+    trino("COMMENT ON TABLE people");
+    people.updateProperties().set("comment", "customers").commit();
+    trino("DROP TABLE IF EXISTS old");
+    catalog.dropTable(TableIdentifier.of("shop", "old"));
+
+    if (order == Order.STATEMENT_FIRST) {
+      sendEvents();
+      index();
+    }
+    watch();
+    if (order == Order.WATCHER_FIRST) {
+      index();
+    }
+    sendEvents();
+
+    assertThat(audit("operation", "engine"))
+        .containsExactlyInAnyOrder(
+            "ALTER_TABLE trino",
+            "ALTER_TABLE trino",
+            "ALTER_TABLE trino",
+            "DROP_TABLE trino",
+            "ALTER_TABLE null");
+    assertThat(each(json("table people").get("changes"), "subject", "user"))
+        .containsExactlyInAnyOrder("note ana", "not null", "address ana", "comment ana");
+    assertThat(each(json("table old").get("changes"), "change", "user"))
+        .containsExactly("TABLE_DROPPED null");
+  }
+
+  @Test
+  void aColumnsCommentLeavesAViewAView() throws Exception {
+    trino("CREATE OR REPLACE VIEW contacts");
+    trino("COMMENT ON COLUMN");
+    events.set(1, events.get(1).replace("people.address", "contacts.address"));
+    sendEvents();
+    assertThat(json("table contacts").at("/table/type").asText()).isEqualTo("VIEW");
+    assertThat(json("audit --table contacts")).hasSize(2);
+  }
+
+  @Test
+  void anEventThatComesAgainAfterARestartWithOtherSettingsIsNoConflict() throws Exception {
+    trino("SELECT address FROM people");
+    trino("ALTER TABLE people ADD");
+    sendEvents("other=lake");
+    sendEvents("iceberg=lake");
+    StringWriter out = new StringWriter();
+    assertThat(Main.run(new PrintWriter(out), new PrintWriter(out), "verify", from))
+        .as(out::toString)
+        .isZero();
+    assertThat(audit("user")).containsExactlyInAnyOrder("eve", "ana");
+
+    events.replaceAll(event -> event.replace("\"eve\"", "\"bo\""));
+    sendEvents();
+    assertThat(Main.run(new PrintWriter(out), new PrintWriter(out), "verify", from)).isNotZero();
+    assertThat(out.toString()).containsOnlyOnce("says something else");
+  }
+
+  @Test
+  void answersSayWhatTheWatcherCannotHaveSeen() throws IOException {
+    history.create("t", "id");
+    assertThat(failure("report --fail-on unrecorded-writers")).contains("cannot be ruled out");
+    Table table = create("t", "email");
+    for (int i = 0; i < 3; i++) {
+      append(table, Map.of());
+    }
+    table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+    watch();
+    assertThat(text("table shop.t")).contains("Before that, 2 snapshots had expired.");
+  }
+
+  @Test
+  void aTableThatOnlyTheWatcherKnowsIsLateAndHasOddVolumes() throws IOException {
+    Instant first = Instant.now().minus(Duration.ofDays(33));
+    for (int day = 0; day < 30; day++) {
+      Instant made = first.plus(Duration.ofDays(day));
+      Commit commit = History.snapshot(day + 1).addedRows(day == 29 ? 90_000 : 1000 + day).build();
+      history
+          .insert(history.target("t").commits(List.of(commit)))
+          .kind(Kind.OBSERVED)
+          .made(new Interval(made, made))
+          .engine("flink")
+          .user(null)
+          .sql(null);
+    }
+    assertThat(each(json("report late").at("/late/rows"), "table")).containsExactly("t");
+    assertThat(each(json("report odd-volumes").at("/odd-volumes/rows"), "table"))
+        .containsExactly("t");
   }
 
   @Test

@@ -2,6 +2,7 @@ package io.icewake.trail;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.icewake.model.Dataset;
 import io.icewake.model.IcewakeRecord;
 import io.icewake.model.Kind;
 import io.icewake.model.trail.Buckets;
@@ -32,7 +33,11 @@ final class IdCheck implements AutoCloseable {
     if (record.kind() != Kind.STATEMENT || record.excerptOf() != null) {
       return;
     }
-    digest.update(json, 0, contentLength(json));
+    if (record.engine() == null) {
+      digest.update(json, 0, contentLength(json));
+    } else {
+      digest.update(factsOfEvent(record).getBytes(UTF_8));
+    }
     long content = ByteBuffer.wrap(digest.digest()).getLong();
     uses.add(
         record.id(),
@@ -41,6 +46,28 @@ final class IdCheck implements AutoCloseable {
           out.writeLong(record.sequence());
           out.writeLong(content);
         });
+  }
+
+  /**
+   * Another engine may send its event again, to a command that has since got other settings or
+   * learnt a catalog's type. So only what the event alone decides must be the same.
+   */
+  private static String factsOfEvent(IcewakeRecord record) {
+    return Arrays.asList(
+            record.engine(),
+            record.startTime(),
+            record.durationMillis(),
+            record.user(),
+            record.clientAddress(),
+            record.operation(),
+            record.status(),
+            record.reads().stream().map(read -> inCatalog(read) + read.columns()).toList(),
+            record.writes().stream().map(IdCheck::inCatalog).toList())
+        .toString();
+  }
+
+  private static String inCatalog(Dataset dataset) {
+    return dataset.name().substring(dataset.name().indexOf('.') + 1);
   }
 
   /** The record's place comes last. Published again in another stream, it is still the same. */

@@ -15,11 +15,15 @@ import org.jspecify.annotations.Nullable;
  * What the records show besides Spark with the hook.
  *
  * @param watched where every engine's writes are seen
+ * @param expiredBeforeWatch how many snapshots of those tables were gone before the watch began
  * @param trinoSince the first of Trino's queries; absent if none is recorded
  * @param trinoUntil the last one
  */
 public record OtherEngines(
-    List<Watched> watched, @Nullable Instant trinoSince, @Nullable Instant trinoUntil) {
+    List<Watched> watched,
+    long expiredBeforeWatch,
+    @Nullable Instant trinoSince,
+    @Nullable Instant trinoUntil) {
 
   /**
    * A catalog that {@code icewake watch} looks at.
@@ -65,7 +69,12 @@ public record OtherEngines(
                 .first(
                     Extent.class,
                     "SELECT min(time) AS first, max(time) AS last FROM statements WHERE engine = 'trino' AND NOT observed"));
-    return new OtherEngines(watched, trino.first, trino.last);
+    long expired =
+        warehouse
+            .log()
+            .number(
+                "SELECT total(most) FROM (SELECT max(snapshots) AS most FROM expired_before GROUP BY name)");
+    return new OtherEngines(watched, expired, trino.first, trino.last);
   }
 
   /** Whose reads are seen, as a sentence. */
@@ -78,7 +87,13 @@ public record OtherEngines(
 
   /** Whose writes are seen, as a sentence. */
   public String writes() {
-    String engines = trinoSince == null ? "other engines" : "other engines than Spark and Trino";
+    String engines =
+        (trinoSince == null ? "other engines" : "engines other than Trino")
+            + ", and by Spark without Icewake,";
+    String expired =
+        expiredBeforeWatch == 0
+            ? ""
+            : " Before that, " + Text.count(expiredBeforeWatch, "snapshot") + " had expired.";
     return watched.isEmpty()
         ? "Writes by " + engines + " are not seen, as no catalog is watched."
         : watched.stream()
@@ -87,6 +102,7 @@ public record OtherEngines(
                     "%s (watched from %s to %s)"
                         .formatted(
                             Text.line(one.scope()), Text.line(one.since), Text.line(one.until)))
-            .collect(joining(" and ", "Writes by " + engines + " are seen only in ", "."));
+            .collect(
+                joining(" and ", "Writes by " + engines + " are seen only in ", "." + expired));
   }
 }

@@ -19,6 +19,12 @@ final class FilterOptions {
   private @Nullable String user;
 
   @Option(
+      names = "--engine",
+      paramLabel = "ENGINE",
+      description = "Run by this engine, such as spark, trino, flink or unknown.")
+  private @Nullable String engine;
+
+  @Option(
       names = "--table",
       paramLabel = "TABLE",
       description = "Reading or writing this table, under any of its names.")
@@ -82,6 +88,7 @@ final class FilterOptions {
     Period period = periodOptions.period();
     return new AuditFilter(
         user,
+        engine,
         table,
         column,
         access,

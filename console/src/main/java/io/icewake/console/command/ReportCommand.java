@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import io.icewake.console.UserError;
 import io.icewake.console.answer.Coverage;
 import io.icewake.console.answer.CoveredCsv;
+import io.icewake.console.answer.OtherEngines;
 import io.icewake.console.answer.report.Report;
 import io.icewake.console.answer.report.Section;
 import io.icewake.console.answer.report.Writers;
@@ -12,6 +13,7 @@ import io.icewake.console.log.Warehouse;
 import io.icewake.console.output.Csv;
 import io.icewake.console.output.Json;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -109,9 +111,17 @@ public final class ReportCommand extends QuestionCommand {
             out(), Coverage.ofBoth(report.values().stream().map(Section.Rows::coverage).toList()));
       }
     }
-    return failOn.stream().anyMatch(section -> requireNonNull(report.get(section)).total() > 0)
-        ? FOUND
-        : 0;
+    if (failOn.stream().anyMatch(section -> requireNonNull(report.get(section)).total() > 0)) {
+      return FOUND;
+    }
+    Instant dayAgo = now.minus(Duration.ofDays(1));
+    if (failOn.contains(Section.UNRECORDED_WRITERS)
+        && OtherEngines.of(warehouse).watched().stream()
+            .noneMatch(one -> one.until().isAfter(dayAgo))) {
+      throw new UserError(
+          "unrecorded writers cannot be ruled out, as icewake watch has not run for a day");
+    }
+    return 0;
   }
 
   private void printText(Section section, Section.Rows found) {

@@ -34,6 +34,7 @@ final class AuditPages {
     this.filter =
         new AuditFilter(
             request.optional("user"),
+            request.optional("engine"),
             request.optional("table"),
             request.optional("column"),
             request.has("access") ? request.symbol("access", AuditFilter.Use.values()) : null,

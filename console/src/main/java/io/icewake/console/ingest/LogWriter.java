@@ -11,6 +11,7 @@ import io.icewake.console.log.Database;
 import io.icewake.console.log.Log;
 import io.icewake.delivery.read.RecordSource.Position;
 import io.icewake.model.Api;
+import io.icewake.model.Application;
 import io.icewake.model.Change;
 import io.icewake.model.Cost;
 import io.icewake.model.Failure;
@@ -92,7 +93,7 @@ final class LogWriter implements AutoCloseable {
             record.user(),
             record.operation(),
             record.status(),
-            record.application() == null ? null : record.application().name(),
+            application(record),
             isLong ? null : sql,
             isLong ? text : null,
             record.api() == Api.SQL
@@ -121,6 +122,7 @@ final class LogWriter implements AutoCloseable {
             record.kind() == Kind.OBSERVED,
             record.made() == null ? null : record.made().earliest().toEpochMilli(),
             "trino".equals(record.engine()) ? record.statementId() : null,
+            TrinoChanges.target(record),
             record.status() == Status.SUCCEEDED
                 && record.procedure() != null
                 && record.procedure().name().equals("expire_snapshots")));
@@ -131,6 +133,17 @@ final class LogWriter implements AutoCloseable {
    */
   private static boolean mayDiffer(IcewakeRecord record) {
     return record.excerptOf() != null || record.kind() == Kind.OBSERVED || record.engine() != null;
+  }
+
+  /** Most snapshots name their job by its id alone. */
+  private static @Nullable String application(IcewakeRecord record) {
+    Application application = record.application();
+    if (application == null) {
+      return null;
+    }
+    return application.name() == null && record.kind() == Kind.OBSERVED
+        ? application.id()
+        : application.name();
   }
 
   private static @Nullable String tags(IcewakeRecord record) {

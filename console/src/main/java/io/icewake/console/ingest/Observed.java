@@ -1,8 +1,11 @@
 package io.icewake.console.ingest;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.icewake.console.catalog.fold.CatalogFold;
 import io.icewake.console.log.Database;
 import io.icewake.console.log.StoredCatalog;
+import io.icewake.model.ChangeType;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
@@ -150,6 +153,58 @@ final class Observed {
         WHERE s.n = c.n""");
     delete(seen);
     return true;
+  }
+
+  /** Gives each change that the watcher saw to the first of Trino's statements that fits it. */
+  boolean joinChanges(CatalogFold fold) {
+    List<TrinoChanges.Pair> pairs =
+        database
+            .list(
+                TrinoChanges.Pair.class,
+                """
+            WITH queries AS MATERIALIZED (FROM statements WHERE defines IS NOT NULL),
+            seen AS MATERIALIZED (
+              SELECT n, position, target, type, subject, earliest, s.time AS latest
+              FROM (FROM changes WHERE target IN (SELECT defines FROM queries)) c JOIN statements s USING (n) WHERE observed)
+            SELECT o.n AS seen, position, type, subject, latest, q.n, q.id, who, time + coalesce(duration, 0) AS ended,
+                   coalesce(q.sql, l.sql, '') AS sql
+            FROM seen o JOIN queries q ON target = defines LEFT JOIN long_sql l ON l.id = longSql
+            WHERE greatest(o.n, q.n) >= %1$d AND time <= latest + %2$d
+              AND CASE WHEN o.earliest < latest THEN time > o.earliest ELSE ended >= latest - %2$d END
+            ORDER BY time"""
+                    .formatted(firstNew, TrinoChanges.MARGIN))
+            .stream()
+            .filter(TrinoChanges.Pair::fits)
+            .toList();
+    Set<Long> seen = new HashSet<>();
+    pairs.forEach(pair -> seen.add(pair.seen()));
+    if (seen.isEmpty()) {
+      return false;
+    }
+    String theirs = " WHERE n IN " + Database.set(seen);
+    database.each(Integer.class, "SELECT DISTINCT tableNumber FROM commits" + theirs, fold::replay);
+    pairs.forEach(this::give);
+    database.list(Long.class, "SELECT n FROM changes" + theirs).forEach(seen::remove);
+    delete(seen);
+    return true;
+  }
+
+  private void give(TrinoChanges.Pair pair) {
+    database.execute(
+        "UPDATE changes SET n = ?, who = nullif(?, ''), time = ? WHERE n = ? AND position = ?",
+        pair.n(),
+        requireNonNullElse(pair.author(), ""),
+        pair.ended(),
+        pair.seen(),
+        pair.position());
+    if (pair.type() == ChangeType.BRANCH) {
+      database.execute(
+          "UPDATE commits SET n = ?, who = nullif(?, ''), record = ? WHERE n = ? AND ref = 'main'",
+          pair.n(),
+          requireNonNullElse(pair.author(), ""),
+          pair.id(),
+          pair.seen());
+    }
   }
 
   private void delete(Collection<Long> numbers) {

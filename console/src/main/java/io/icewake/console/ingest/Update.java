@@ -43,6 +43,7 @@ final class Update implements AutoCloseable {
   private final Ranges ranges = new Ranges();
   private final List<Log.Fault> faults = new ArrayList<>();
   private final List<Log.Watch> watches = new ArrayList<>();
+  private final List<Log.ExpiredBefore> expired = new ArrayList<>();
   private final List<Feed.Passing> passing = new ArrayList<>();
   private @Nullable CatalogWriter catalog;
   private @Nullable LogWriter log;
@@ -140,7 +141,12 @@ final class Update implements AutoCloseable {
 
   private void addState(IcewakeRecord record, CatalogFold fold) {
     long time = record.startTime().toEpochMilli();
-    record.writes().forEach(write -> fold.addState(write, time));
+    for (Write write : record.writes()) {
+      fold.addState(write, time);
+      if (record.missedCommits() != null) {
+        expired.add(new Log.ExpiredBefore(write.name(), record.missedCommits()));
+      }
+    }
     hasStates = true;
     Watch watch = record.watch();
     if (watch != null) {
@@ -188,6 +194,8 @@ final class Update implements AutoCloseable {
     if (begun) {
       database.insert(Log.Watch.class, watches);
       watches.clear();
+      database.insert(Log.ExpiredBefore.class, expired);
+      expired.clear();
       ranges.store(database);
       parts.store(database);
       database.insert(Log.Fault.class, faults);
@@ -204,6 +212,9 @@ final class Update implements AutoCloseable {
     }
     writer.store(leftOut, checkpointedBefore);
     if (isWatched && observed.joinQueries(writer.fold())) {
+      writer.store(Set.of(), checkpointedBefore);
+    }
+    if (isWatched && observed.joinChanges(writer.fold())) {
       writer.store(Set.of(), checkpointedBefore);
     }
   }

@@ -113,7 +113,7 @@ final class UseRows {
             dataset,
             read,
             withMetadata(read, read.columns()),
-            withMetadata(read, returned(read)),
+            tellsResult() ? withMetadata(read, returned(read)) : null,
             filtered(read),
             !Effects.readsMain(read),
             via(read));
@@ -160,6 +160,11 @@ final class UseRows {
     return shown.isEmpty()
         ? columns
         : Stream.concat(columns.stream(), shown.stream()).distinct().toList();
+  }
+
+  /** Trino's events do not say which columns a query returns. */
+  private boolean tellsResult() {
+    return record.engine() == null || record.operation() != Operation.QUERY;
   }
 
   private List<String> returned(Read read) {
@@ -213,19 +218,21 @@ final class UseRows {
       int number,
       Dataset dataset,
       List<String> names,
-      List<String> returned,
+      @Nullable List<String> returned,
       List<String> filtered,
       boolean timeTravel,
       @Nullable Integer via) {
     long schema = Digest.ofSchema(dataset.schema());
-    Digest digest = new Digest().add(number).add(schema).add(names).add(returned).add(filtered);
+    Digest digest = new Digest().add(number).add(schema).add(names).add(filtered);
+    digest.add(requireNonNullElse(returned, List.<String>of())).add(returned == null ? 1 : 0);
     long id = digest.add(timeTravel ? 1 : 0).add(via == null ? -1 : via).value();
     if (!columnSets.containsKey(id)) {
       Set<String> all = new LinkedHashSet<>(names);
       all.addAll(filtered);
       List<Log.UsedColumn> rows = new ArrayList<>();
       for (String name : all) {
-        boolean isReturned = returned.stream().anyMatch(one -> Field.overlap(one, name));
+        Boolean isReturned =
+            returned == null ? null : returned.stream().anyMatch(one -> Field.overlap(one, name));
         rows.add(
             new Log.UsedColumn(
                 id, number, schema, name, isReturned, filtered.contains(name), timeTravel, via));

@@ -92,6 +92,7 @@ final class LoadJob {
         .format(RecordsProvider.class.getName())
         .options(options)
         .option(RecordsProvider.FROM, from)
+        .option(RecordsProvider.INTO, namespace)
         .load()
         .writeStream()
         .queryName("icewake-load")
@@ -117,19 +118,45 @@ final class LoadJob {
           "start_time BETWEEN timestamp_micros(%d) AND timestamp_micros(%d)"
               .formatted(span.getLong(1), span.getLong(2));
       for (SqlTable table : SqlTable.values()) {
-        Dataset<Row> loaded =
-            batch.sparkSession().table(name(table)).where(during).select(col("id").as("loaded_id"));
-        records
-            .select("id", table.toString())
-            .join(loaded, expr("id = loaded_id"), "left_anti")
-            .selectExpr("inline(" + table + ")")
-            .writeTo(name(table))
-            .append();
+        if (table == SqlTable.TABLE_SNAPSHOTS) {
+          mergeSnapshots(records);
+        } else {
+          append(records, table, during);
+        }
       }
       out.println("Loaded a batch of " + Text.count(span.getLong(0), "record") + ".");
       out.flush();
     } finally {
       records.unpersist();
+    }
+  }
+
+  private void append(Dataset<Row> records, SqlTable table, String during)
+      throws NoSuchTableException {
+    Dataset<Row> loaded =
+        records.sparkSession().table(name(table)).where(during).select(col("id").as("loaded_id"));
+    records
+        .select("id", table.toString())
+        .join(loaded, expr("id = loaded_id"), "left_anti")
+        .selectExpr("inline(" + table + ")")
+        .writeTo(name(table))
+        .append();
+  }
+
+  /** A statement's row wins over the watcher's, in whichever order they come. */
+  private void mergeSnapshots(Dataset<Row> records) {
+    Dataset<Row> rows = records.selectExpr("inline(" + SqlTable.TABLE_SNAPSHOTS + ")");
+    if (!rows.isEmpty()) {
+      rows.createOrReplaceTempView("arrived");
+      rows.sparkSession()
+          .sql(
+              """
+              MERGE INTO %s loaded
+              USING (SELECT best.* FROM (SELECT min_by(struct(*), struct(observed, id)) AS best FROM arrived GROUP BY snapshot_id)) new
+              ON loaded.snapshot_id = new.snapshot_id
+              WHEN MATCHED AND loaded.observed AND NOT new.observed THEN UPDATE SET *
+              WHEN NOT MATCHED THEN INSERT *"""
+                  .formatted(name(SqlTable.TABLE_SNAPSHOTS)));
     }
   }
 

@@ -5,6 +5,7 @@ import io.icewake.delivery.read.RecordSource;
 import io.icewake.delivery.read.RecordSource.Position;
 import io.icewake.delivery.read.StoredRecord;
 import io.icewake.model.Application;
+import io.icewake.model.IcewakeRecord;
 import io.icewake.model.Kind;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -37,6 +39,9 @@ final class RecordStream implements MicroBatchStream, SupportsTriggerAvailableNo
   private final Slice.Readers readers;
   private final boolean topic;
 
+  /** The ends of the names of the tables that are loaded. */
+  private final List<String> ownTables;
+
   /** In bytes of files, or in messages. */
   private final long sliceSize;
 
@@ -45,7 +50,8 @@ final class RecordStream implements MicroBatchStream, SupportsTriggerAvailableNo
   private @Nullable Map<String, Long> listed;
   private @Nullable Map<String, Long> onlyOwn;
 
-  RecordStream(String from, Map<String, String> options) {
+  RecordStream(String from, String namespace, Map<String, String> options) {
+    ownTables = Stream.of(SqlTable.values()).map(table -> plain(namespace + "." + table)).toList();
     SparkContext spark = SparkSession.active().sparkContext();
     topic = isTopic(from);
     sliceSize = topic ? 10_000 : 32 << 20;
@@ -143,8 +149,8 @@ final class RecordStream implements MicroBatchStream, SupportsTriggerAvailableNo
   }
 
   /**
-   * With the hook on, each batch makes records. If these alone could start a batch, the job would
-   * feed itself for ever; so they wait for the next record of another application.
+   * With the hook or the watcher on, each batch makes records. If these alone could start a batch,
+   * the job would feed itself for ever; so they wait for the next record of another application.
    */
   private boolean areOwn(List<Span> spans) {
     if (spans.stream().mapToLong(Span::size).sum() > sliceSize / 16) {
@@ -165,15 +171,24 @@ final class RecordStream implements MicroBatchStream, SupportsTriggerAvailableNo
     }
   }
 
-  private static final class OwnCheck implements RecordSource.Visitor {
+  private static String plain(String table) {
+    return "." + table.replace("`", "").toLowerCase(Locale.ROOT);
+  }
+
+  private boolean isOwn(IcewakeRecord record) {
+    Application application = record.application();
+    return record.kind() == Kind.STATEMENT
+        ? application != null && LoadJob.NAME.equals(application.name())
+        : record.writes().stream()
+            .allMatch(write -> ownTables.stream().anyMatch(plain(write.name())::endsWith));
+  }
+
+  private final class OwnCheck implements RecordSource.Visitor {
     boolean allOwn = true;
 
     @Override
     public void record(StoredRecord stored) {
-      Application application = stored.record().application();
-      allOwn &=
-          stored.record().kind() != Kind.STATEMENT
-              || (application != null && LoadJob.NAME.equals(application.name()));
+      allOwn &= !SqlTable.takes(stored.record()) || isOwn(stored.record());
     }
 
     @Override

@@ -20,6 +20,7 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  */
 public final class RecordsProvider implements TableProvider {
   static final String FROM = "from";
+  static final String INTO = "into";
 
   @Override
   public StructType inferSchema(CaseInsensitiveStringMap options) {
@@ -60,7 +61,9 @@ public final class RecordsProvider implements TableProvider {
             @Override
             public MicroBatchStream toMicroBatchStream(String checkpoint) {
               return new RecordStream(
-                  Objects.requireNonNull(options.get(FROM)), options.asCaseSensitiveMap());
+                  Objects.requireNonNull(options.get(FROM)),
+                  Objects.requireNonNull(options.get(INTO)),
+                  options.asCaseSensitiveMap());
             }
           };
     }

@@ -4,7 +4,6 @@ import io.icewake.console.load.Slice.Span;
 import io.icewake.delivery.read.RecordSource;
 import io.icewake.delivery.read.RecordSource.Position;
 import io.icewake.delivery.read.StoredRecord;
-import io.icewake.model.Kind;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -67,7 +66,7 @@ final class SliceReader implements PartitionReader<InternalRow>, RecordSource.Vi
         && ready.getLast().start().offset() < start) {
       ready.clear();
     }
-    if (stored.record().kind() == Kind.STATEMENT) {
+    if (SqlTable.takes(stored.record())) {
       ready.add(stored);
     }
   }

@@ -59,7 +59,7 @@ final class SparkRows {
     Rows rows = Rows.of(record);
     List<Object> values = new ArrayList<>(List.of(record.id(), record.startTime()));
     for (SqlTable table : SqlTable.values()) {
-      values.add(table.rows(rows));
+      values.add(table.rows(record, rows));
     }
     return new GenericInternalRow(converted(values));
   }

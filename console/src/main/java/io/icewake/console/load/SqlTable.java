@@ -1,10 +1,13 @@
 package io.icewake.console.load;
 
+import io.icewake.model.IcewakeRecord;
+import io.icewake.model.Kind;
 import io.icewake.model.rows.AccessRow;
 import io.icewake.model.rows.ChangeRow;
 import io.icewake.model.rows.ColumnLineageRow;
 import io.icewake.model.rows.FilterRow;
 import io.icewake.model.rows.Rows;
+import io.icewake.model.rows.SnapshotRow;
 import io.icewake.model.rows.StatementRow;
 import io.icewake.model.rows.TableLineageRow;
 import io.icewake.model.rows.WriteRow;
@@ -19,6 +22,7 @@ enum SqlTable {
   TABLE_CHANGES(ChangeRow.class),
   TABLE_WRITES(WriteRow.class),
   COLUMN_FILTERS(FilterRow.class),
+  TABLE_SNAPSHOTS(SnapshotRow.class),
   STATEMENTS(StatementRow.class);
 
   final Class<? extends Record> rowType;
@@ -27,7 +31,11 @@ enum SqlTable {
     this.rowType = rowType;
   }
 
-  List<? extends Record> rows(Rows rows) {
+  /** Of what the watcher saw, only a snapshot can be told from a statement's for certain. */
+  List<? extends Record> rows(IcewakeRecord record, Rows rows) {
+    if (record.kind() != Kind.STATEMENT && this != TABLE_SNAPSHOTS) {
+      return List.of();
+    }
     return switch (this) {
       case TABLE_ACCESS -> rows.access();
       case TABLE_LINEAGE -> rows.tableLineage();
@@ -35,8 +43,14 @@ enum SqlTable {
       case TABLE_CHANGES -> rows.changes();
       case TABLE_WRITES -> rows.writes();
       case COLUMN_FILTERS -> rows.filters();
+      case TABLE_SNAPSHOTS -> SnapshotRow.of(record);
       case STATEMENTS -> List.of(rows.statement());
     };
+  }
+
+  /** Whether any table gets a row from the record. */
+  static boolean takes(IcewakeRecord record) {
+    return record.kind() == Kind.STATEMENT || !SnapshotRow.of(record).isEmpty();
   }
 
   @Override

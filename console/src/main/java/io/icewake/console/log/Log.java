@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The tables of the index. Each has the components of one record as its columns. */
 public final class Log {
   /** An index of another format is built anew. Raise it with every change to what is stored. */
-  public static final int FORMAT = 10;
+  public static final int FORMAT = 11;
 
   /**
    * The one row that says how far the index is.
@@ -48,6 +48,7 @@ public final class Log {
    * @param observed whether it is the watcher's, of something made from {@code earliest} to {@code
    *     time}
    * @param queryId Trino's, also where a snapshot claims it
+   * @param defines the table or view whose definition Trino's statement may have changed
    * @param expires whether it has expired snapshots, which its record has no change for
    * @param inDoubt whether it may have read tables or columns that its record does not name
    */
@@ -84,6 +85,7 @@ public final class Log {
       boolean observed,
       @Nullable Long earliest,
       @Nullable String queryId,
+      @Nullable String defines,
       boolean expires) {}
 
   /**
@@ -124,6 +126,7 @@ public final class Log {
   /**
    * One of the columns of a use, stored once for all the uses that have the same ones.
    *
+   * @param returned null if the record does not tell
    * @param via the outermost view, if the statement reached the dataset through it alone
    */
   public record UsedColumn(
@@ -131,7 +134,7 @@ public final class Log {
       int dataset,
       long schema,
       String name,
-      boolean returned,
+      @Nullable Boolean returned,
       boolean filtered,
       boolean timeTravel,
       @Nullable Integer via) {}
@@ -152,6 +155,9 @@ public final class Log {
 
   /** A watcher's word on what it covers. The namespaces are a packed list. */
   public record Watch(String catalog, String namespaces, long since, long time, int unreadable) {}
+
+  /** How many snapshots of a table had expired before it was watched. */
+  public record ExpiredBefore(String name, long snapshots) {}
 
   /** A text that jobs repeat, stored once. */
   public record LongSql(long id, String sql) {}
@@ -201,6 +207,7 @@ public final class Log {
           Map.entry(TableCommit.class, "commits"),
           Map.entry(Change.class, "changes"),
           Map.entry(Watch.class, "watches"),
+          Map.entry(ExpiredBefore.class, "expired_before"),
           Map.entry(LongSql.class, "long_sql"),
           Map.entry(Part.class, "parts"),
           Map.entry(FolderVersion.class, "folder_versions"),
@@ -250,7 +257,7 @@ public final class Log {
         switch (component.getType().getSimpleName()) {
           case "long", "Long" -> "BIGINT";
           case "int", "Integer" -> "INTEGER";
-          case "boolean" -> "BOOLEAN";
+          case "boolean", "Boolean" -> "BOOLEAN";
           case "UUID" -> "UUID";
           default -> "VARCHAR";
         };

@@ -52,6 +52,7 @@ function Filters({ typed, type }) {
     'form.filters',
     { onSubmit },
     input('user', 'User'),
+    input('engine', 'Engine'),
     input('table', 'Table'),
     input('column', 'Column'),
     select('access', 'Reads or writes', ['READ', 'WRITE']),
@@ -92,6 +93,17 @@ function users({ users: { rows, total } }, filters) {
   return total > 0 && el('details.users', { open: few }, el('summary', count(total, 'user')), few ? chips() : list('Users', rows, userColumns(filters), { total }));
 }
 
+/**
+ * The engine takes room only where it is not Spark alone.
+ * @param {Entry[]} entries
+ * @param {Route} parameters
+ */
+function columns(entries, parameters) {
+  const all = entryColumns(parameters);
+  if (parameters.engine || entries.some((row) => row.engine !== 'spark')) all.splice(2, 0, ['Engine', (row) => row.engine ?? 'unknown', 'tight']);
+  return all;
+}
+
 /** @param {{parameters: Route}} props */
 export function AuditView({ parameters }) {
   const { id, page, ...filters } = parameters;
@@ -120,7 +132,7 @@ export function AuditView({ parameters }) {
       'div.card',
       answered(
         answer,
-        ({ entries }) => (entries.length ? grid(entries, entryColumns(parameters), entryProps(parameters)) : empty('No statement matches.')),
+        ({ entries }) => (entries.length ? grid(entries, columns(entries, parameters), entryProps(parameters)) : empty('No statement matches.')),
         (name, what = 'table') => href('audit', { ...filters, [what]: name }),
       ),
     ),

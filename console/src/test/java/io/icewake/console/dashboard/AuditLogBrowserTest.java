@@ -38,6 +38,7 @@ class AuditLogBrowserTest extends Browser {
             default -> history.query(table, column);
           };
       record
+          .engine(i % 5 == 0 ? "trino" : null)
           .user("user" + random.nextInt(3))
           .status(random.nextInt(9) == 0 ? Status.FAILED : Status.SUCCEEDED)
           .tags(Map.of("task", "t" + random.nextInt(2)));
@@ -75,6 +76,10 @@ class AuditLogBrowserTest extends Browser {
     assertThat(texts(".users .chip")).hasSize(4);
     click("input[name=settings]");
     assertDrawn("");
+    type("engine", "trino", Keys.ENTER);
+    assertDrawn("--engine trino");
+    assertThat(texts("[aria-busy=false] tbody tr[data-id] td:nth-child(3)")).containsOnly("trino");
+    type("engine");
     type("user", "user1", Keys.ENTER);
     assertDrawn("--user user1");
     click("[name=status] [value=FAILED]");

@@ -1,16 +1,26 @@
 package io.icewake.endtoend.console;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icewake.endtoend.Records;
 import io.icewake.endtoend.console.Launcher.Outcome;
+import io.icewake.model.Commit;
+import io.icewake.model.DatasetType;
+import io.icewake.model.IcewakeRecord;
+import io.icewake.model.Interval;
+import io.icewake.model.Kind;
+import io.icewake.model.RecordIds;
+import io.icewake.model.Write;
+import io.icewake.model.codec.JsonCodec;
 import io.icewake.testing.KafkaBroker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -19,6 +29,29 @@ import org.junit.jupiter.api.io.TempDir;
 
 class LoadTest {
   @TempDir Path home;
+
+  private static Write snapshotOf(String table) {
+    Commit commit = Commit.builder().snapshotId("1").operation("append").addedRows(7).build();
+    return Write.builder().name(table).type(DatasetType.ICEBERG).commits(List.of(commit)).build();
+  }
+
+  private void observe(List<Write> writes, String engine) throws IOException {
+    for (Write write : writes) {
+      Instant now = Instant.now();
+      IcewakeRecord record =
+          IcewakeRecord.builder()
+              .kind(Kind.OBSERVED)
+              .id(RecordIds.next(now))
+              .startTime(now)
+              .made(new Interval(now, now))
+              .engine(engine)
+              .writes(List.of(write))
+              .build();
+      Files.writeString(
+          home.resolve("source/" + record.id() + ".jsonl"),
+          new String(JsonCodec.encode(record), UTF_8) + "\n");
+    }
+  }
 
   @Test
   void eachRecordLandsOnceAndThePagesQuestionsAreAnswered() throws Exception {
@@ -31,13 +64,30 @@ class LoadTest {
     int cut = all.indexOf("CREATE_TABLE_AS_SELECT");
 
     Files.writeString(growing, "damaged\n" + all.substring(0, cut));
+    // The watcher sees the job's snapshots both before and after their statements are loaded.
+    List<Write> writes = new ArrayList<>();
+    Records.statements(icewake.records()).forEach(record -> writes.addAll(record.writes()));
+    writes.removeIf(write -> write.commits().isEmpty());
+    observe(writes, "spark");
+    observe(List.of(snapshotOf("lake.raw.clicks")), "flink");
     assertThat(icewake.run("load", "--from", "source").err())
         .contains("growing.jsonl:1: ")
         .hasLineCount(1);
     Files.writeString(growing, all.substring(cut), StandardOpenOption.APPEND);
     Files.write(growing.resolveSibling("redelivered.jsonl"), lines.subList(0, 12));
+    observe(writes, "spark");
+    observe(List.of(snapshotOf("lake.raw.clicks")), "flink");
     Outcome second = icewake.on("4.1").run("load", "--from", "source");
     assertThat(second.out()).as(second.err()).contains("up to date");
+    observe(
+        List.of(
+            snapshotOf("lake.icewake.statements").toBuilder()
+                .commits(writes.get(0).commits())
+                .build()),
+        "spark");
+    assertThat(icewake.output("load", "--from", "source"))
+        .as("its own snapshots")
+        .doesNotContain("batch");
 
     String page = Files.readString(Launcher.ROOT.resolve("docs/sql-tables.md"));
     String questions =
@@ -47,7 +97,10 @@ class LoadTest {
             .map(block -> block.group(1))
             .collect(joining());
     icewake.file(
-        "questions.sql", questions + "SELECT count(*), count(DISTINCT id) FROM icewake.statements");
+        "questions.sql",
+        questions
+            + "SELECT count(*), count(DISTINCT id) FROM icewake.statements;"
+            + "SELECT 'snapshots', count(*), count_if(observed) FROM icewake.table_snapshots");
     String user = System.getProperty("user.name");
     assertThat(icewake.output("run", "questions.sql").replaceAll(" +", " "))
         .contains(
@@ -59,6 +112,8 @@ class LoadTest {
             " TABLE_CREATED NULL",
             " bikes [\"lake.bikes.district_totals\",\"lake.bikes.rides\",\"lake.bikes.station_days\",\"lake.bikes.stations\"]",
             " [\"lake.bikes.station_days\"] 0\n",
+            " lake.raw.clicks flink 1 7\n (1 row)",
+            " snapshots " + (writes.size() + 1) + " 1\n",
             " 18 18\n")
         .containsOnlyOnce("(3 rows)");
   }

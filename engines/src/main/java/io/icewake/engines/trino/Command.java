@@ -35,6 +35,13 @@ record Command(
               + NAME
               + "))?");
 
+  private static final Pattern COMMENT =
+      Pattern.compile(
+          "(?i)COMMENT ON (TABLE|VIEW|COLUMN) ?(" + NAME + "(?: ?\\. ?(?:" + PART + "))?)");
+
+  private static final Pattern COLUMN_COMMENT =
+      Pattern.compile("(?i)\\s*+COMMENT\\s++ON\\s++COLUMN");
+
   /** {@code sql} is masked, and so has no comments. */
   static Command of(String sql, @Nullable String updateType, @Nullable String queryType) {
     String start = sql.substring(0, Math.min(sql.length(), 2000)).replaceAll("\\s+", " ");
@@ -47,6 +54,17 @@ record Command(
   }
 
   private static Command parse(String start, @Nullable String queryType) {
+    Matcher comment = COMMENT.matcher(start);
+    if (comment.lookingAt()) {
+      String object = upper(comment.group(1));
+      List<String> name = parts(comment.group(2));
+      return new Command(
+          object.equals("VIEW") ? Operation.ALTER_VIEW : Operation.ALTER_TABLE,
+          false,
+          false,
+          object.equals("COLUMN") ? name.subList(0, name.size() - 1) : name,
+          List.of());
+    }
     Matcher head = HEAD.matcher(start);
     if (!head.lookingAt()) {
       return new Command(operation("", "", false, queryType), false, false, List.of(), List.of());
@@ -114,6 +132,11 @@ record Command(
               : text);
     }
     return parts;
+  }
+
+  /** The comment on a column does not tell whether that is a table's or a view's. */
+  static boolean mayBeOfView(String sql) {
+    return COLUMN_COMMENT.matcher(sql).lookingAt();
   }
 
   boolean isOfView() {

@@ -13,7 +13,6 @@ import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.icewake.delivery.HookSettings;
 import io.icewake.delivery.Settings;
-import io.icewake.engines.ConfiguredCatalog;
 import io.icewake.engines.Publisher;
 import io.icewake.model.IcewakeRecord;
 import java.io.IOException;
@@ -75,7 +74,7 @@ public final class Intake {
   /** {@code catalogs} maps Trino's names to Spark's, where they differ. */
   public Intake(Settings settings, Map<String, String> catalogs, Publisher publisher) {
     this.publisher = publisher;
-    this.names = new TrinoNames(catalogs, ConfiguredCatalog.namesIn(settings.asMap()));
+    this.names = new TrinoNames(catalogs, settings.asMap());
     this.sql =
         new TrinoSql(
             settings.get(HookSettings.KEEP_LITERALS), settings.get(HookSettings.MAX_SQL_LENGTH));

@@ -186,6 +186,7 @@ final class Query {
         Read.builder()
             .name(table.name())
             .type(table.type())
+            .catalog(table.catalog())
             .columns(columns)
             .notScanned(true)
             .build());
@@ -210,10 +211,13 @@ final class Query {
             && command.operation() != Operation.REPLACE_TABLE;
     return Write.builder()
         .name(target.name())
+        .catalog(target.catalog())
         .type(
             command.isOfView()
                 ? DatasetType.VIEW
-                : analyzed ? target.type() : DatasetType.UNRESOLVED)
+                : analyzed && !Command.mayBeOfView(sql.text())
+                    ? target.type()
+                    : DatasetType.UNRESOLVED)
         .columns(hasValues ? columns.stream().map(sources::trace).toList() : List.of())
         .skipped(
             succeeded

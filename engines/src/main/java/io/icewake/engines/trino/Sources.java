@@ -20,15 +20,15 @@ import java.util.TreeSet;
 /** The tables and views that a query read, from those that it names and those that it scanned. */
 final class Sources {
   private static final class Use {
-    final DatasetType type;
+    final Named table;
     final Set<String> columns = new TreeSet<>();
     final Set<List<String>> routes = new LinkedHashSet<>();
     final Set<String> metadataTables = new TreeSet<>();
     final Set<String> snapshots = new LinkedHashSet<>();
     final List<Long> rows = new ArrayList<>();
 
-    Use(DatasetType type) {
-      this.type = type;
+    Use(Named table) {
+      this.table = table;
     }
 
     List<String> views() {
@@ -93,7 +93,7 @@ final class Sources {
   }
 
   private Use use(Named name) {
-    Use use = tables.computeIfAbsent(name.name(), unused -> new Use(name.type()));
+    Use use = tables.computeIfAbsent(name.name(), unused -> new Use(name));
     if (name.metadataTable() != null) {
       use.metadataTables.add(name.metadataTable());
     }
@@ -108,7 +108,8 @@ final class Sources {
             reads.add(
                 Read.builder()
                     .name(name)
-                    .type(use.type)
+                    .type(use.table.type())
+                    .catalog(use.table.catalog())
                     .columns(List.copyOf(use.columns))
                     .views(use.views())
                     .severalRoutes(use.routes.size() > 1)

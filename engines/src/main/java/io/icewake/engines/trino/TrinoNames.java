@@ -1,8 +1,12 @@
 package io.icewake.engines.trino;
 
+import io.icewake.engines.ConfiguredCatalog;
+import io.icewake.engines.EngineException;
 import io.icewake.metadata.CatalogNames;
+import io.icewake.model.Catalog;
 import io.icewake.model.DatasetType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -14,21 +18,32 @@ final class TrinoNames {
   /**
    * A table or view.
    *
+   * @param catalog as Spark's settings describe it, if they do
    * @param metadataTable the part after the dollar sign of {@code t$snapshots}
    */
-  record Named(String name, DatasetType type, @Nullable String metadataTable) {}
+  record Named(
+      String name, DatasetType type, @Nullable Catalog catalog, @Nullable String metadataTable) {}
 
   private static final int MOST_CATALOGS = 10_000;
 
   private final Map<String, String> mapped = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final List<String> icebergCatalogs;
+  private final Map<String, Catalog> icebergCatalogs = new HashMap<>();
 
   /** Only a scan tells its catalog's connector. */
   private final Map<String, DatasetType> types = new ConcurrentHashMap<>();
 
-  TrinoNames(Map<String, String> catalogs, List<String> icebergCatalogs) {
+  TrinoNames(Map<String, String> catalogs, Map<String, String> settings) {
     catalogs.forEach((trino, spark) -> mapped.put(trino.strip(), spark.strip()));
-    this.icebergCatalogs = icebergCatalogs;
+    ConfiguredCatalog.namesIn(settings)
+        .forEach(name -> icebergCatalogs.put(name, describe(name, settings)));
+  }
+
+  private static Catalog describe(String name, Map<String, String> settings) {
+    try {
+      return new ConfiguredCatalog(name, settings).description();
+    } catch (EngineException lacksItsAddress) {
+      return Catalog.builder().name(name).build();
+    }
   }
 
   void learn(Event.Input scan) {
@@ -52,7 +67,7 @@ final class TrinoNames {
     String spark = mapped.getOrDefault(catalog, catalog);
     DatasetType type =
         types.getOrDefault(
-            catalog, icebergCatalogs.contains(spark) ? DatasetType.ICEBERG : DatasetType.TABLE);
+            catalog, icebergCatalogs.containsKey(spark) ? DatasetType.ICEBERG : DatasetType.TABLE);
     int dollar = table.lastIndexOf('$');
     // Trino joins the levels of a nested namespace with dots.
     List<String> parts = new ArrayList<>(List.of(schema.split("\\.", -1)));
@@ -60,6 +75,7 @@ final class TrinoNames {
     return new Named(
         CatalogNames.qualified(spark, parts),
         type,
+        icebergCatalogs.get(spark),
         dollar > 0 ? table.substring(dollar + 1) : null);
   }
 }

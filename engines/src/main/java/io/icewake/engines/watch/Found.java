@@ -14,6 +14,7 @@ import java.util.Map;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.view.View;
+import org.apache.iceberg.view.ViewHistoryEntry;
 import org.apache.iceberg.view.ViewVersion;
 import org.jspecify.annotations.Nullable;
 
@@ -67,7 +68,10 @@ record Found(
         view.uuid().toString(),
         view.uuid() + " " + current.versionId() + " " + view.properties().hashCode(),
         first == null ? null : first.timestampMillis(),
-        current.timestampMillis(),
+        // A definition that comes back gets its old version again.
+        view.history().stream()
+            .map(ViewHistoryEntry::timestampMillis)
+            .reduce(current.timestampMillis(), Math::max),
         current.versionId(),
         null,
         view);

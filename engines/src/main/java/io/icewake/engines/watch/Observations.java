@@ -92,9 +92,10 @@ final class Observations {
       Operation operation = isView() ? Operation.CREATE_VIEW : Operation.CREATE_TABLE;
       add(operation, created, created, write, List.of(life("CREATED")));
     }
-    Long missed = addSnapshots(Set.of(), 0, isNew);
+    long missed = addSnapshots(Set.of(), 0, isNew);
+    long gap = isNew ? missed : Math.min(missed, mayBeMissedSince(watchedSince));
+    addGap(gap, Math.max(watchedSince, requireNonNullElse(created, 0L)));
     if (created != null && isNew) {
-      addGap(missed, created);
       TableState state = definition.state();
       if (state != null) {
         TableState withoutRefs = state.toBuilder().branches(heads).tags(Map.of()).build();
@@ -109,11 +110,34 @@ final class Observations {
         add(Operation.ALTER_TABLE, created, found.updated(), described(), refs);
       }
     }
-    records.add(state().missedCommits(isNew ? null : missed).build());
+    records.add(state().missedCommits(missed > gap ? missed - gap : null).build());
     return records;
   }
 
-  List<IcewakeRecord> since(Known known) {
+  /** A snapshot that is gone is certain to be older only if a later one is. */
+  private long mayBeMissedSince(long time) {
+    TableMetadata table = found.table();
+    if (table == null || found.updated() < time) {
+      return 0;
+    }
+    long older = 0;
+    long kept = 0;
+    long missedParents = 0;
+    for (Snapshot snapshot : found.snapshots()) {
+      if (snapshot.timestampMillis() < time) {
+        older = snapshot.sequenceNumber();
+        kept = 0;
+        missedParents = 0;
+      } else {
+        Long parent = snapshot.parentId();
+        kept++;
+        missedParents += parent != null && table.snapshot(parent) == null ? 1 : 0;
+      }
+    }
+    return Math.max(found.sequence() - older - kept, missedParents);
+  }
+
+  List<IcewakeRecord> since(Known known, Digests digests) {
     if (!known.name().equals(found.name())) {
       String oldName = catalog.nameOf(known.name().identifier());
       Change rename = life("RENAMED").toBuilder().before(oldName).after(name).build();
@@ -129,7 +153,7 @@ final class Observations {
       List<Change> replaced = List.of(life("REPLACED"));
       add(Operation.CREATE_VIEW, known.updated(), found.updated(), described(), replaced);
     }
-    addChanges(known);
+    addChanges(known, digests);
     addExpiry(known);
     records.add(state().build());
     return records;
@@ -147,11 +171,11 @@ final class Observations {
         .build();
   }
 
-  /** Returns how many snapshots were made since {@code sequence} and are gone, or null. */
-  private @Nullable Long addSnapshots(Set<Long> known, long sequence, boolean followsHeads) {
+  /** Returns how many snapshots were made since {@code sequence} and are gone. */
+  private long addSnapshots(Set<Long> known, long sequence, boolean followsHeads) {
     TableMetadata table = found.table();
     if (table == null) {
-      return null;
+      return 0;
     }
     Map<Long, String> branches = Branches.bySnapshot(table);
     long missed = table.lastSequenceNumber() - sequence;
@@ -181,8 +205,7 @@ final class Observations {
       addSnapshot(snapshot, branch);
     }
     // Format 1 has no sequence numbers, but each snapshot names the one before it.
-    missed = Math.max(missed, missedParents.size());
-    return missed > 0 ? missed : null;
+    return Math.max(missed, missedParents.size());
   }
 
   private void addSnapshot(Snapshot snapshot, @Nullable String branch) {
@@ -230,8 +253,8 @@ final class Observations {
     };
   }
 
-  private void addGap(@Nullable Long missed, long earliest) {
-    if (missed != null) {
+  private void addGap(long missed, long earliest) {
+    if (missed > 0) {
       String reason = "snapshots expired before they were seen";
       records.add(
           observed(found.lookedAt(), earliest, found.updated())
@@ -243,7 +266,7 @@ final class Observations {
     }
   }
 
-  private void addChanges(Known known) {
+  private void addChanges(Known known, Digests digests) {
     Definition before = known.definition();
     List<Change> changes = new ArrayList<>();
     List<Definition.Field> fields = before.fields();
@@ -259,7 +282,7 @@ final class Observations {
     Definition compared =
         new Definition(
             fields,
-            known.propertiesBeside(found, definition),
+            known.propertiesBeside(definition, masker, digests),
             before.location(),
             state == null ? null : state.toBuilder().branches(heads).build(),
             before.retention());

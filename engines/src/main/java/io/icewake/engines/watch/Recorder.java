@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class Recorder {
   private static final long RESTATE_AFTER = Duration.ofDays(1).toMillis();
 
+  /** Later than this after a change, an older answer means that the catalog was set back. */
+  private static final long STALE_FOR = Duration.ofHours(1).toMillis();
+
   /** The names that some known table has lost. */
   final Set<Name> lost = ConcurrentHashMap.newKeySet();
 
@@ -72,6 +75,10 @@ final class Recorder {
 
   /** Records what a look at the name has found. */
   void record(Name name, @Nullable Found found) throws InterruptedException {
+    if (found != null && isStale(found)) {
+      toRestate.remove(name);
+      return;
+    }
     for (Known known : state.withName(name)) {
       if (found == null || !found.uuid().equals(known.uuid())) {
         noteAbsence(known, found);
@@ -84,6 +91,29 @@ final class Recorder {
         compare(found);
       }
     }
+  }
+
+  /** Whether a cache or a replica has answered with what was there before a recorded change. */
+  private boolean isStale(Found found) throws InterruptedException {
+    long recently = found.lookedAt() - STALE_FOR;
+    List<Known> same = state.withUuid(found.uuid());
+    for (Known known : same) {
+      if (known.name().equals(found.name())) {
+        return known.lookedAt() > recently && known.isNewerThan(found);
+      }
+    }
+    if (state.leftAt(found.uuid(), found.name()) <= Math.max(recently, found.updated())) {
+      return false;
+    }
+    // It is not back while it still has its new name, or while its successor is all that is known.
+    return same.isEmpty()
+        ? state.withName(found.name()).stream().anyMatch(known -> known.absence() == null)
+        : keepsItsName(same.get(0));
+  }
+
+  private boolean keepsItsName(Known known) throws InterruptedException {
+    Found now = load(known.name());
+    return now != null && now.uuid().equals(known.uuid());
   }
 
   private void noteAbsence(Known known, @Nullable Found successor) {
@@ -113,15 +143,14 @@ final class Recorder {
         return; // It was renamed while this look was under way.
       }
       // If the other name still leads to it, the table is registered twice.
-      Found other = load(same.get(i).name());
-      known = other == null || !other.uuid().equals(found.uuid()) ? same.get(i) : null;
+      known = keepsItsName(same.get(i)) ? null : same.get(i);
     }
     boolean restate = toRestate.remove(found.name());
     if (known != null
         && !restate
         && known.absence() == null
         && known.name().equals(found.name())
-        && known.version().equals(found.version())
+        && known.version().equals(state.digests.of(found.version()))
         && known.catalog().equals(catalog.description())
         && found.lookedAt() - known.lookedAt() < RESTATE_AFTER) {
       return;
@@ -129,8 +158,8 @@ final class Recorder {
     Observations observations = new Observations(catalog, masker, found);
     state.replace(
         known,
-        Known.of(catalog.description(), found, masker),
-        known == null ? observations.first(since) : observations.since(known));
+        Known.of(catalog.description(), found, masker, state.digests),
+        known == null ? observations.first(since) : observations.since(known, state.digests));
     if (known != null && !known.name().equals(found.name())) {
       left(known.name());
     }
@@ -156,6 +185,7 @@ final class Recorder {
   }
 
   private void left(Name name) {
+    state.forgetDeparturesBefore(System.currentTimeMillis() - STALE_FOR);
     if (state.withName(name).stream().anyMatch(known -> known.absence() == null)) {
       toRestate.add(name);
     }

@@ -43,6 +43,8 @@ final class WatchState implements AutoCloseable {
     T read(ResultSet row) throws SQLException, IOException;
   }
 
+  final Digests digests;
+
   private final Path file;
   private final Connection connection;
 
@@ -65,6 +67,8 @@ final class WatchState implements AutoCloseable {
     run("CREATE INDEX IF NOT EXISTS by_name ON known (name)");
     run("CREATE TABLE IF NOT EXISTS unsent (number INTEGER PRIMARY KEY, json)");
     run("CREATE TABLE IF NOT EXISTS scopes (namespaces PRIMARY KEY, since)");
+    run("CREATE TABLE IF NOT EXISTS departures (uuid, name, time, PRIMARY KEY (uuid, name))");
+    digests = new Digests(file.resolveSibling(file.getFileName() + ".key"));
   }
 
   /** When these namespaces were first watched. */
@@ -88,6 +92,16 @@ final class WatchState implements AutoCloseable {
     return query(WatchState::known, "SELECT json FROM known WHERE name = ?", json(name));
   }
 
+  /** When a rename or a drop took the table from this name; 0 if none is remembered. */
+  long leftAt(String uuid, Name name) {
+    String sql = "SELECT max(time) FROM departures WHERE uuid = ? AND name = ?";
+    return query(row -> row.getLong(1), sql, uuid, json(name)).get(0);
+  }
+
+  void forgetDeparturesBefore(long time) {
+    run("DELETE FROM departures WHERE time < ?", time);
+  }
+
   private static Known known(ResultSet row) throws SQLException, IOException {
     return JSON.readValue(row.getString(1), Known.class);
   }
@@ -97,6 +111,13 @@ final class WatchState implements AutoCloseable {
     run("BEGIN");
     if (before != null) {
       run("DELETE FROM known WHERE uuid = ? AND name = ?", before.uuid(), json(before.name()));
+      if (after == null || !after.name().equals(before.name())) {
+        run(
+            "REPLACE INTO departures VALUES (?, ?, ?)",
+            before.uuid(),
+            json(before.name()),
+            System.currentTimeMillis());
+      }
     }
     if (after != null) {
       run("INSERT INTO known VALUES (?, ?, ?)", after.uuid(), json(after.name()), json(after));

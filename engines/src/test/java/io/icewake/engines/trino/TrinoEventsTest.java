@@ -44,8 +44,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Replays what the HTTP listener of Trino 476 sent, in all but one event without the details of its
- * stages. Each text in the queries has "canary".
+ * Replays what the two listeners of Trino 476 sent, in all but one event of each without the
+ * details of its stages. Each text in the queries has "canary".
  */
 class TrinoEventsTest {
   private static final String TOKEN = "0123456789abcdef";
@@ -60,11 +60,7 @@ class TrinoEventsTest {
 
   @BeforeAll
   static void replayTwice(@TempDir Path shared) throws Exception {
-    try (InputStream in =
-        new GZIPInputStream(
-            TrinoEventsTest.class.getResourceAsStream("/trino/events-476.jsonl.gz"))) {
-      events = new String(in.readAllBytes(), UTF_8).lines().toList();
-    }
+    events = captured("events-476");
     Sunk sunk = new Sunk(shared);
     try (Publisher publisher = new Publisher(sunk.settings(), "icewake trino");
         EventServer server = serve(sunk, publisher, Map.of())) {
@@ -75,6 +71,14 @@ class TrinoEventsTest {
     }
     records = sunk.records();
     published = sunk.text();
+  }
+
+  private static List<String> captured(String name) throws IOException {
+    try (InputStream in =
+        new GZIPInputStream(
+            TrinoEventsTest.class.getResourceAsStream("/trino/" + name + ".jsonl.gz"))) {
+      return new String(in.readAllBytes(), UTF_8).lines().toList();
+    }
   }
 
   private static EventServer serve(Sunk sunk, Publisher publisher, Map<String, String> catalogs)
@@ -97,13 +101,6 @@ class TrinoEventsTest {
   private static IcewakeRecord of(String start) {
     return records.stream()
         .filter(record -> record.sql().startsWith(start))
-        .findFirst()
-        .orElseThrow();
-  }
-
-  private static String event(String text) {
-    return events.stream()
-        .filter(event -> event.contains("\"query\":\"" + text))
         .findFirst()
         .orElseThrow();
   }
@@ -199,13 +196,12 @@ class TrinoEventsTest {
   void whatIsNoEventIsRefusedAndCatalogsAreMapped() throws Exception {
     Sunk sunk = new Sunk(folder);
     String denied =
-        event("SELECT nothing")
-            .replace("COLUMN_NOT_FOUND", "PERMISSION_DENIED")
-            .replace(
-                "line 1:8: Column 'nothing' cannot be resolved",
-                "Access Denied: Cannot select from columns [id, email] in table or view lake.shop.customers");
+        captured("kafka-events-476").stream()
+            .filter(one -> one.contains("PERMISSION_DENIED"))
+            .findAny()
+            .orElseThrow();
     try (Publisher publisher = new Publisher(sunk.settings(), "icewake trino");
-        EventServer server = serve(sunk, publisher, Map.of("lake", "prod"))) {
+        EventServer server = serve(sunk, publisher, Map.of("iceberg", "prod"))) {
       assertThat(post(server, denied, "wrong").statusCode()).isEqualTo(401);
       for (String body :
           List.of(
@@ -231,8 +227,7 @@ class TrinoEventsTest {
             IcewakeRecord::operation,
             one -> one.reads().get(0).name(),
             one -> one.reads().get(0).columns())
-        .containsExactly(
-            tuple(Status.DENIED, Operation.QUERY, "prod.shop.customers", List.of("id", "email")));
+        .containsExactly(tuple(Status.DENIED, Operation.QUERY, "prod.shop.people", List.of()));
   }
 
   @Test
@@ -246,7 +241,8 @@ class TrinoEventsTest {
   }
 
   @Test
-  void aTopicGivesTheSameRecords() throws Exception {
+  void aTopicGivesARecordForEachQuery() throws Exception {
+    List<String> messages = captured("kafka-events-476");
     Sunk sunk = new Sunk(folder);
     ExecutorService thread = Executors.newSingleThreadExecutor();
     try (KafkaBroker broker = KafkaBroker.start(folder.resolve("broker"));
@@ -257,12 +253,8 @@ class TrinoEventsTest {
                 new StringSerializer());
         Publisher publisher = new Publisher(sunk.settings(), "icewake trino")) {
       producer.send(new ProducerRecord<>("queries", "no event")).get();
-      for (String event : events) {
-        producer
-            .send(
-                new ProducerRecord<>(
-                    "queries", "{\"eventPayload\":" + event + ",\"eventMetadata\":{}}"))
-            .get();
+      for (String message : messages) {
+        producer.send(new ProducerRecord<>("queries", message)).get();
       }
       EventTopic topic = new EventTopic("kafka://" + broker.address() + "/queries", Map.of());
       Future<?> reading =
@@ -271,14 +263,21 @@ class TrinoEventsTest {
                 topic.read(new Intake(sunk.settings(), Map.of(), publisher), log::add);
                 return null;
               });
-      for (int i = 0; i < 600 && !reading.isDone() && sunk.records().size() < events.size(); i++) {
+      for (int i = 0;
+          i < 600 && !reading.isDone() && sunk.records().size() < messages.size();
+          i++) {
         Thread.sleep(100);
       }
       thread.shutdownNow();
       assertThat(thread.awaitTermination(1, TimeUnit.MINUTES)).isTrue();
     }
-    assertThat(sunk.records().stream().map(IcewakeRecord::id))
-        .hasSameElementsAs(records.stream().map(IcewakeRecord::id).toList());
+    assertThat(sunk.records()).hasSameSizeAs(messages);
+    assertThat(sunk.text()).doesNotContain("canary");
+    assertThat(sunk.records())
+        .filteredOn(one -> one.sql().startsWith("COMMENT"))
+        .extracting(IcewakeRecord::operation, one -> one.writes().get(0).name())
+        .containsOnly(tuple(Operation.ALTER_TABLE, "iceberg.shop.people"))
+        .hasSize(2);
     assertThat(log).singleElement().asString().startsWith("skipped offset 0");
   }
 }

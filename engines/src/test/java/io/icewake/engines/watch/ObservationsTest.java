@@ -223,6 +223,36 @@ class ObservationsTest extends WatchFixture {
     assertThat(missed(look())).isEqualTo(1);
   }
 
+  @Test
+  void whatMayHaveExpiredDuringTheWatchIsAGapAlsoAtATablesFirstLook() throws Exception {
+    Table old = create("old");
+    append(old);
+    append(old);
+    expireAll(old);
+    rest.fault = path -> path.endsWith("/old") ? 403 : 0;
+    look();
+    rest.fault = path -> 0;
+    append(old);
+    // Its short log no longer tells when it was created.
+    Table young =
+        catalog.createTable(
+            shop("young"),
+            SCHEMA,
+            PartitionSpec.unpartitioned(),
+            Map.of("write.metadata.previous-versions-max", "1"));
+    append(young);
+    append(young);
+    append(young);
+    expireAll(young);
+
+    assertThat(look())
+        .filteredOn(one -> one.missedCommits() != null)
+        .extracting(
+            one -> one.writes().get(0).name(), IcewakeRecord::kind, IcewakeRecord::missedCommits)
+        .containsExactlyInAnyOrder(
+            tuple("lake.shop.old", Kind.STATE, 1L), tuple("lake.shop.young", Kind.OBSERVED, 2L));
+  }
+
   @ParameterizedTest
   @ValueSource(longs = {1, 2})
   void everySnapshotIsRecordedOnceOrCountedAsMissed(long seed) throws Exception {

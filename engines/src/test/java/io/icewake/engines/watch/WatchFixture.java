@@ -10,6 +10,10 @@ import io.icewake.model.IcewakeRecord;
 import io.icewake.model.Kind;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -123,6 +127,26 @@ abstract class WatchFixture {
     List<IcewakeRecord> fresh = all.subList(told, all.size());
     told = all.size();
     return fresh;
+  }
+
+  /** Changes the catalog's database, or the state's, behind its back. */
+  void update(String file, String sql, String... arguments) throws SQLException {
+    try (Connection database = DriverManager.getConnection("jdbc:sqlite:" + folder.resolve(file));
+        PreparedStatement statement = database.prepareStatement(sql)) {
+      for (int i = 0; i < arguments.length; i++) {
+        statement.setString(i + 1, arguments[i]);
+      }
+      assertThat(statement.executeUpdate()).isPositive();
+    }
+  }
+
+  /** Makes it seem that the last looks were earlier. */
+  void pass(Duration time) throws SQLException {
+    update(
+        "state/lake.db",
+        "UPDATE known SET json = json_set(json, '$.lookedAt', (json ->> 'lookedAt') - "
+            + time.toMillis()
+            + ")");
   }
 
   static List<IcewakeRecord> states(List<IcewakeRecord> records) {

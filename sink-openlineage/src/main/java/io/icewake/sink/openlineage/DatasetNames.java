@@ -67,6 +67,18 @@ final class DatasetNames {
         });
   }
 
+  /** For an engine that tells no locations: a table gets the name that Spark's symlink has. */
+  DatasetIdentifier identifyByLink(Dataset dataset) {
+    Catalog catalog = dataset.catalog();
+    return style == Style.LOCATION
+            && dataset.location() == null
+            && dataset.type() == DatasetType.ICEBERG
+            && catalog != null
+            && catalogNamespace(catalog) != null
+        ? namespaces.resolve(byName(nameIn(catalog, dataset.name()), catalog))
+        : identify(dataset);
+  }
+
   /** Names what is known by name alone, such as a table before its rename. */
   static DatasetIdentifier byName(String name, @Nullable Catalog catalog) {
     String namespace = catalog == null ? null : catalogNamespace(catalog);

@@ -58,15 +58,18 @@ final class EventDatasets {
             && WriteEffect.ofStatement(record) != WriteEffect.APPLIED;
     for (Write write : record.writes()) {
       identifiers.put(
-          write.name(),
-          names.identify(failedRename ? write.toBuilder().location(null).build() : write));
+          write.name(), identify(failedRename ? write.toBuilder().location(null).build() : write));
     }
     for (Read read : record.reads()) {
-      DatasetIdentifier id = identifiers.computeIfAbsent(read.name(), name -> names.identify(read));
+      DatasetIdentifier id = identifiers.computeIfAbsent(read.name(), name -> identify(read));
       readsByDataset
           .computeIfAbsent(List.of(id.getNamespace(), id.getName()), key -> new ArrayList<>())
           .add(read);
     }
+  }
+
+  private DatasetIdentifier identify(Dataset dataset) {
+    return record.engine() == null ? names.identify(dataset) : names.identifyByLink(dataset);
   }
 
   List<InputDataset> inputsAtStart() {

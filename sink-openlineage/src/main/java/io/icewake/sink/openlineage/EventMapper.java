@@ -9,6 +9,7 @@ import io.icewake.model.Api;
 import io.icewake.model.Application;
 import io.icewake.model.Failure;
 import io.icewake.model.IcewakeRecord;
+import io.icewake.model.Kind;
 import io.icewake.model.ParentRun;
 import io.icewake.model.Part;
 import io.icewake.model.Status;
@@ -39,12 +40,18 @@ final class EventMapper {
   private final DatasetNames datasetNames;
   private final JobNames jobNames;
   private final boolean skipWithoutDatasets;
+  private final List<String> skipSnapshotsOf;
 
-  EventMapper(String defaultNamespace, DatasetNames datasetNames, boolean skipWithoutDatasets) {
+  EventMapper(
+      String defaultNamespace,
+      DatasetNames datasetNames,
+      boolean skipWithoutDatasets,
+      List<String> skipSnapshotsOf) {
     this.defaultNamespace = defaultNamespace;
     this.datasetNames = datasetNames;
     this.jobNames = new JobNames(datasetNames);
     this.skipWithoutDatasets = skipWithoutDatasets;
+    this.skipSnapshotsOf = skipSnapshotsOf;
   }
 
   List<RunEvent> events(IcewakeRecord record) {
@@ -52,9 +59,15 @@ final class EventMapper {
       case OPEN -> applicationEvents(record, EventType.START);
       case CLOSE -> applicationEvents(record, EventType.COMPLETE);
       case STATEMENT -> isSkipped(record) ? List.of() : statementEvents(record);
-      // What the watcher saw has no lineage, and may be a run that its engine has told of.
-      case GAP, OBSERVED, STATE, OTHER -> List.of();
+      case OBSERVED -> isOnlyRecord(record) ? statementEvents(record) : List.of();
+      case GAP, STATE, OTHER -> List.of();
     };
+  }
+
+  /** A sink cannot know what drivers have sent, so the engine that a snapshot claims decides. */
+  private boolean isOnlyRecord(IcewakeRecord observed) {
+    return observed.writes().stream().anyMatch(write -> !write.commits().isEmpty())
+        && skipSnapshotsOf.stream().noneMatch(engine(observed)::equalsIgnoreCase);
   }
 
   /** A record that could not name its tables may well have touched some. */
@@ -132,8 +145,9 @@ final class EventMapper {
             datasets.outputsAtEnd()));
   }
 
-  private static String engine(IcewakeRecord record) {
-    return requireNonNullElse(record.engine(), "spark");
+  static String engine(IcewakeRecord record) {
+    return requireNonNullElse(
+        record.engine(), record.kind() == Kind.OBSERVED ? "unknown" : "spark");
   }
 
   private static Run run(IcewakeRecord record, RunFacetsBuilder facets) {
@@ -151,7 +165,7 @@ final class EventMapper {
   private static RunFacetsBuilder commonFacets(IcewakeRecord record) {
     RunFacetsBuilder facets = MODEL.newRunFacetsBuilder();
     Application application = record.application();
-    if (application != null) {
+    if (application != null && engine(record).equals("spark")) {
       facets.put("spark_applicationDetails", CustomFacets.applicationDetails(application));
       if (application.sparkVersion() != null) {
         facets.processing_engine(
@@ -169,8 +183,11 @@ final class EventMapper {
   }
 
   private RunFacetsBuilder statementFacets(IcewakeRecord record) {
-    RunFacetsBuilder facets =
-        commonFacets(record).parent(parentFacet(application(record), root(record)));
+    RunFacetsBuilder facets = commonFacets(record);
+    // Only a driver's stream is a run.
+    if (record.kind() == Kind.STATEMENT && record.engine() == null) {
+      facets.parent(parentFacet(application(record), root(record)));
+    }
     if (record.jobGroup() != null || record.jobDescription() != null || record.callSite() != null) {
       facets.put("spark_jobDetails", CustomFacets.jobDetails(record));
     }
@@ -225,7 +242,7 @@ final class EventMapper {
       namespace = requireNonNullElse(application.openLineageNamespace(), namespace);
       run = requireNonNullElse(application.openLineageRunId(), run);
     }
-    return new Identity(namespace, JobNames.application(application), runId(run));
+    return new Identity(namespace, JobNames.application(record), runId(run));
   }
 
   private Identity root(IcewakeRecord record) {
@@ -246,6 +263,7 @@ final class EventMapper {
   }
 
   private static ZonedDateTime start(IcewakeRecord record) {
-    return record.startTime().atZone(ZoneOffset.UTC);
+    return (record.made() == null ? record.startTime() : record.made().latest())
+        .atZone(ZoneOffset.UTC);
   }
 }

@@ -25,7 +25,15 @@ final class EventSettings {
           "`location` names a table by its path, as OpenLineage Spark does. `catalog` names it"
               + " `catalog.namespace.table`.");
 
-  static final List<Setting<?>> ALL = List.of(SKIP_WITHOUT_DATASETS, TABLE_NAMES);
+  private static final Setting<List<String>> SKIP_SNAPSHOTS_OF =
+      Setting.list(
+          "skipSnapshotsOf",
+          "spark,trino",
+          "Engines whose snapshots `icewake watch` leaves out, since their statements are recorded."
+              + " `unknown` stands for those that name none.");
+
+  static final List<Setting<?>> ALL =
+      List.of(SKIP_WITHOUT_DATASETS, SKIP_SNAPSHOTS_OF, TABLE_NAMES);
 
   private EventSettings() {}
 
@@ -39,7 +47,10 @@ final class EventSettings {
                 : ClientConfig.bind(dataset, DatasetConfig.class, ClientConfig.PREFIX + "dataset"),
             removePath(dataset.at("/removePath/pattern").textValue()));
     return new EventMapper(
-        client.get("namespace").asText("default"), names, settings.get(SKIP_WITHOUT_DATASETS));
+        client.get("namespace").asText("default"),
+        names,
+        settings.get(SKIP_WITHOUT_DATASETS),
+        settings.get(SKIP_SNAPSHOTS_OF));
   }
 
   private static @Nullable Pattern removePath(@Nullable String pattern) {

@@ -17,7 +17,6 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.UUID;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Names jobs so that tonight's run of a statement belongs to the same job as last night's.
@@ -40,7 +39,8 @@ final class JobNames {
   }
 
   /** The application's name in snake case, as OpenLineage Spark has it. */
-  static String application(@Nullable Application application) {
+  static String application(IcewakeRecord record) {
+    Application application = record.application();
     String name = null;
     if (application != null) {
       name =
@@ -49,13 +49,13 @@ final class JobNames {
               : application.name();
     }
     String part = name == null ? "" : part(name);
-    return part.isEmpty() ? "spark" : part;
+    return part.isEmpty() ? part(EventMapper.engine(record)) : part;
   }
 
   /** {@code application.operation.subject}, then a digest if other datasets take part. */
   String statement(IcewakeRecord record) {
     List<String> parts = new ArrayList<>();
-    parts.add(application(record.application()));
+    parts.add(application(record));
     parts.add(
         record.procedure() != null
             ? part(record.procedure().name())

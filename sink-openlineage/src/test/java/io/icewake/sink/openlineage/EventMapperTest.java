@@ -14,6 +14,7 @@ import io.icewake.model.ChangeType;
 import io.icewake.model.DatasetType;
 import io.icewake.model.Failure;
 import io.icewake.model.IcewakeRecord;
+import io.icewake.model.Interval;
 import io.icewake.model.Kind;
 import io.icewake.model.Label;
 import io.icewake.model.Omission;
@@ -22,6 +23,7 @@ import io.icewake.model.Part;
 import io.icewake.model.Read;
 import io.icewake.model.Status;
 import io.icewake.model.Write;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -61,10 +63,49 @@ class EventMapperTest {
   }
 
   @Test
-  void trinosQueryIsARunAndWhatTheWatcherSawIsNone() {
+  void aSnapshotIsARunUnlessItsEngineRecordsStatements() {
+    Instant made = Instant.parse("2026-12-31T00:00:00Z");
+    IcewakeRecord.Builder seen =
+        IcewakeRecord.builder()
+            .kind(Kind.OBSERVED)
+            .id(merge().id())
+            .startTime(merge().startTime())
+            .made(new Interval(made, made))
+            .operation(Operation.INSERT)
+            .status(Status.SUCCEEDED)
+            .writes(merge().writes());
+    List<JsonNode> flink = events(seen.engine("flink").build());
+    assertThat(texts(flink, "/eventType")).containsExactly("START", "COMPLETE");
+    assertThat(flink.get(0).get("eventTime").asText()).isEqualTo(made.toString());
+    assertThat(flink.get(1).at("/job/name").asText()).startsWith("flink.insert.");
+    assertThat(flink.get(1).at("/run/facets").has("parent")).isFalse();
+    assertThat(flink.get(1).at("/outputs/0/facets/version"))
+        .isEqualTo(end(merge()).at("/outputs/0/facets/version"));
+    assertThat(end(seen.engine(null).build()).at("/job/name").asText()).startsWith("unknown.");
+
+    assertThat(events(seen.engine("spark").build())).isEmpty();
+    assertThat(events(seen.engine("trino").build())).isEmpty();
+    assertThat(events(seen.build(), Map.of("spark.icewake.sink.ol.skipSnapshotsOf", "Spark")))
+        .hasSize(2);
+    Write altered = merge().writes().get(0).toBuilder().commits(List.of()).build();
+    assertThat(events(seen.engine(null).writes(List.of(altered)).build())).isEmpty();
+  }
+
+  @Test
+  void trinosTableHasTheNameOfSparksSymlink() {
+    Read read = merge().reads().get(0).toBuilder().location(null).build();
+    JsonNode input =
+        end(merge().toBuilder().engine("trino").reads(List.of(read)).build()).at("/inputs/0");
+    JsonNode link = end(merge()).at("/inputs/0/facets/symlinks/identifiers/0");
+    assertThat(List.of(input.get("namespace"), input.get("name")))
+        .containsExactly(link.required("namespace"), link.required("name"));
+  }
+
+  @Test
+  void trinosQueryIsARunAndAStateOrACommandIsNone() {
     List<JsonNode> query = events(merge().toBuilder().engine("trino").build());
     assertThat(texts(query, "/job/facets/jobType/integration")).containsOnly("TRINO");
-    assertThat(events(merge().toBuilder().kind(Kind.OBSERVED).build())).isEmpty();
+
     assertThat(events(merge().toBuilder().kind(Kind.STATE).build())).isEmpty();
     Application command = Application.builder().id(Host.COMMAND_PREFIX + 1).build();
     assertThat(events(merge().toBuilder().kind(Kind.OPEN).application(command).build())).isEmpty();
@@ -253,7 +294,11 @@ class EventMapperTest {
     "!!,spark"
   })
   void applicationNamesAreInSnakeCase(String given, String job) {
-    assertThat(JobNames.application(merge().application().toBuilder().name(given).build()))
+    assertThat(
+            JobNames.application(
+                merge().toBuilder()
+                    .application(merge().application().toBuilder().name(given).build())
+                    .build()))
         .isEqualTo(job);
   }
 

@@ -176,9 +176,9 @@ public final class Audit {
             Stored.class,
             """
         SELECT n, time, who, operation, status, coalesce(s.sql, l.sql) AS text, error, duration, application, tags, s.id,
-               coalesce(engine, CASE WHEN NOT observed THEN 'spark' END) AS engine
+               %s AS engine
         FROM (FROM statements WHERE %s) s LEFT JOIN long_sql l ON l.id = longSql ORDER BY %s"""
-                .formatted(wanted, order),
+                .formatted(AuditConditions.ENGINE, wanted, order),
             row -> entries.put(row.n, entry(row)));
     warehouse
         .log()

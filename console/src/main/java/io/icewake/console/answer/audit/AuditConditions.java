@@ -29,6 +29,10 @@ public final class AuditConditions {
   /** Stands in the conditions for the part of the log that one query looks at. */
   private static final String RANGE = "{range}";
 
+  /** Only a snapshot can leave its engine open. */
+  static final String ENGINE = "coalesce(engine, CASE WHEN NOT observed THEN 'spark' END)";
+
+  private static final String ENGINE_NAME = "coalesce(" + ENGINE + ", 'unknown')";
   private static final String HAS_TAG = "contains(tags, ?)";
 
   private final Warehouse warehouse;
@@ -47,6 +51,9 @@ public final class AuditConditions {
             + (filter.until() == null ? "" : "time < " + filter.until().toEpochMilli() + " AND ");
     if (filter.user() != null) {
       require("who = ?", filter.user());
+    }
+    if (filter.engine() != null) {
+      require(ENGINE_NAME + " = ?", lower(filter.engine().strip()));
     }
     requireOneOf("operation", filter.operations());
     requireOneOf("status", filter.statuses());
@@ -73,13 +80,19 @@ public final class AuditConditions {
     return arguments.toArray();
   }
 
-  /** Explains an empty answer that is due to a user or tag which no record has. */
+  /** Explains an empty answer that is due to a user, engine or tag which no record has. */
   void checkNames() {
     if (filter.user() != null && !any("who = ?", filter.user())) {
       throw UnknownNameException.of(
           "user",
           filter.user(),
           database.list(String.class, "SELECT DISTINCT who FROM statements WHERE who IS NOT NULL"));
+    }
+    if (filter.engine() != null && !any(ENGINE_NAME + " = ?", lower(filter.engine().strip()))) {
+      throw UnknownNameException.of(
+          "engine",
+          filter.engine(),
+          database.list(String.class, "SELECT DISTINCT " + ENGINE_NAME + " FROM statements"));
     }
     for (Map.Entry<String, String> tag : filter.tags().entrySet()) {
       String typed = tag.getKey() + "=" + tag.getValue();

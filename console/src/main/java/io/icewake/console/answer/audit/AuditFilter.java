@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Which statements to list. Absent and empty parts match everything.
  *
+ * @param engine as an entry has it, or {@code unknown}
  * @param access whether they must read or write the table and column, or else any table
  * @param source a table that they took rows from into {@code table}, as an edge of the graph shows
  * @param tags a tag with an empty value matches any value
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record AuditFilter(
     @Nullable String user,
+    @Nullable String engine,
     @Nullable String table,
     @Nullable String column,
     @Nullable Use access,
@@ -45,6 +47,7 @@ public record AuditFilter(
   /** The statements that have read a table, or one of its columns, since a time. */
   public static AuditFilter readers(Table table, @Nullable String column, @Nullable Instant since) {
     return new AuditFilter(
+        null,
         null,
         table.name(),
         column,

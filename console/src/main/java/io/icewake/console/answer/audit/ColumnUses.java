@@ -94,8 +94,8 @@ public final class ColumnUses {
   }
 
   /**
-   * The matching rows of {@code uses}, and whether the statement {@code returned} such a column.
-   * Behind a view that stops a label, only the view's own columns count.
+   * The matching rows of {@code uses}, and whether the statement {@code returned} such a column, or
+   * null if that is not known. Behind a view that stops a label, only the view's own columns count.
    */
   public String relation() {
     List<Key> keys = List.copyOf(found.keySet());
@@ -104,7 +104,8 @@ public final class ColumnUses {
            SELECT id, since, CASE WHEN timeTravel THEN namedUntil ELSE least(namedUntil, heldUntil) END AS until, bool_or(returned) AS returned
            FROM used_columns JOIN (SELECT %s AS dataset, %s AS schema, %s AS name, %s AS since, %s AS namedUntil, %s AS heldUntil) USING (dataset, schema, name)
            WHERE via IS NULL OR via NOT IN %s GROUP BY ALL)
-         SELECT *, columnSet IN (SELECT id FROM sets WHERE returned) AS returned
+         SELECT *, CASE WHEN columnSet NOT IN (SELECT id FROM sets WHERE returned IS NULL)
+                        THEN columnSet IN (SELECT id FROM sets WHERE returned) END AS returned
          FROM (FROM uses WHERE dataset IN %s) SEMI JOIN sets ON id = columnSet AND time >= since AND time < until)"""
         .formatted(
             column(keys, Key::dataset),

@@ -51,6 +51,7 @@ public final class StatementsOfTable {
     AuditFilter filter =
         new AuditFilter(
             null,
+            null,
             table,
             null,
             null,

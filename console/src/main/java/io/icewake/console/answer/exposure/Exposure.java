@@ -68,14 +68,15 @@ public record Exposure(
   /**
    * Someone whose statements used such columns of a table, also in one that failed after it began.
    *
-   * @param returned how many of the statements had the values in their result
+   * @param returned how many of the statements had the values in their result; absent if some are
+   *     Trino's queries, which do not tell
    * @param rows how many rows they scanned; absent if no record tells
    * @param statuses how those statements ended
    */
   public record Reader(
       @Nullable String user,
       long statements,
-      long returned,
+      @Nullable Long returned,
       @Nullable Long rows,
       Instant first,
       Instant last,
@@ -144,7 +145,7 @@ public record Exposure(
     record Summed(
         @Nullable String who,
         long statements,
-        long returned,
+        @Nullable Long returned,
         @Nullable Long rows,
         Instant first,
         Instant last,
@@ -158,7 +159,8 @@ public record Exposure(
         .list(
             Summed.class,
             """
-            SELECT who, count(DISTINCT n) AS statements, count(DISTINCT n) FILTER (returned) AS returned, total(scannedRows) AS rows,
+            SELECT who, count(DISTINCT n) AS statements, total(scannedRows) AS rows,
+                   CASE WHEN count(returned) = count(*) THEN count(DISTINCT n) FILTER (returned) END AS returned,
                    min(time) AS first, max(time) AS last, string_agg(DISTINCT dataset) AS datasets,
                    string_agg(DISTINCT failure) AS failures, bool_or(failure IS NULL) AS succeeded
             FROM %s WHERE saw GROUP BY 1 ORDER BY statements DESC, 1"""

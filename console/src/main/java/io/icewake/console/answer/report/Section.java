@@ -162,11 +162,15 @@ public enum Section {
 
   private @Nullable String caveat(OtherEngines others) {
     return switch (this) {
-      case SMALL_FILES, DENIALS, COSTLIEST, STALE, BROKEN_COLUMNS -> null;
+      case SMALL_FILES, DENIALS, COSTLIEST, BROKEN_COLUMNS -> null;
       case LATE, ODD_VOLUMES ->
           "A table is judged once it has had %d loads. %s"
               .formatted(Rhythm.ENOUGH, others.writes());
-      case UNRECORDED_WRITERS -> others.writes();
+      case STALE, UNRECORDED_WRITERS -> others.writes();
+      case PARTITIONS, FILTERED_COLUMNS ->
+          others.trinoSince() == null
+              ? others.reads()
+              : "Only Spark with Icewake tells this. Trino's queries are not counted.";
       default -> others.reads();
     };
   }

@@ -166,7 +166,10 @@ public final class CatalogFold {
       table.number(write.name(), write.type());
       table.columns.names(
           write.schema(), write.columns().stream().map(OutputColumn::name).toList());
-      if (execution.rows().tookEffect(write)) {
+      // Trino's target of unknown type would else replace the table or view of that name.
+      boolean isOfKnownType =
+          write.type() != DatasetType.UNRESOLVED || execution.record().engine() == null;
+      if (isOfKnownType && execution.rows().tookEffect(write)) {
         add(table, execution, write);
         new TableCommits(n, execution, write, this).addTo(table, statements);
       }

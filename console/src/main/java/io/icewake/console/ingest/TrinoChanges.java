@@ -1,0 +1,114 @@
+package io.icewake.console.ingest;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.icewake.model.ChangeType;
+import io.icewake.model.IcewakeRecord;
+import io.icewake.model.Kind;
+import io.icewake.model.Operation;
+import io.icewake.model.Status;
+import java.util.Map;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Trino does not tell what a statement has changed, so its text must fit what the watcher saw. */
+final class TrinoChanges {
+  /** The commit's clock and the query's may differ by so many milliseconds. */
+  static final long MARGIN = 2000;
+
+  /** Trino's names for Iceberg's properties. */
+  private static final Map<String, String> PROPERTIES =
+      Map.of(
+          "write.format.default", "format",
+          "write.data.path", "data_location",
+          "write.object-storage.enabled", "object_store_layout_enabled",
+          "commit.retry.num-retries", "max_commit_retry");
+
+  private TrinoChanges() {}
+
+  /**
+   * A change that the watcher saw by {@code latest}, and a statement on its table at that time.
+   *
+   * @param seen the number of the watcher's record
+   */
+  record Pair(
+      long seen,
+      int position,
+      ChangeType type,
+      @Nullable String subject,
+      long latest,
+      long n,
+      UUID id,
+      @Nullable String who,
+      long ended,
+      String sql) {
+
+    boolean fits() {
+      return has(words())
+          || (has("^CREATE OR REPLACE") && isOfDefinition() && latest <= ended + MARGIN);
+    }
+
+    /** Null if the statement may have found the change made already. */
+    @Nullable String author() {
+      return has(words()) && !has("IF (NOT )?EXISTS") ? who : null;
+    }
+
+    private boolean isOfDefinition() {
+      return type.name().matches("COLUMN_.*|PARTITION_SPEC|SORT_ORDER|IDENTIFIER_FIELDS|PROPERTY");
+    }
+
+    private @Nullable String words() {
+      String path = requireNonNullElse(subject, "");
+      String column = Pattern.quote(path);
+      String added = "ADD COLUMN (IF NOT EXISTS )?" + column;
+      return switch (type) {
+        case COLUMN_ADDED -> added;
+        case COLUMN_MOVED -> added + " .*(FIRST|AFTER)";
+        case COLUMN_DROPPED -> "DROP COLUMN (IF EXISTS )?" + column;
+        case COLUMN_RENAMED ->
+            "RENAME COLUMN .* TO " + Pattern.quote(path.substring(path.lastIndexOf('.') + 1));
+        case COLUMN_RETYPED -> "ALTER COLUMN " + column + " SET DATA TYPE";
+        case COLUMN_NULLABILITY -> "ALTER COLUMN " + column + " DROP NOT NULL";
+        case COLUMN_COMMENTED -> "^COMMENT ON COLUMN .*\\." + column + " IS";
+        case PROPERTY ->
+            path.equals("comment") ? "^COMMENT ON (TABLE|VIEW)" : setting(PROPERTIES.get(path));
+        case PARTITION_SPEC -> setting("partitioning");
+        case SORT_ORDER -> setting("sorted_by");
+        case FORMAT_VERSION -> setting("format_version");
+        case SNAPSHOTS_EXPIRED -> "EXECUTE expire_snapshots";
+        case BRANCH -> path.equals("main") ? "EXECUTE rollback_to_snapshot" : null;
+        case TABLE_CREATED, VIEW_CREATED -> "^CREATE";
+        case VIEW_REPLACED -> "^CREATE OR REPLACE";
+        case TABLE_DROPPED, VIEW_DROPPED -> "^DROP";
+        case TABLE_RENAMED, VIEW_RENAMED -> "RENAME TO";
+        default -> null;
+      };
+    }
+
+    private static @Nullable String setting(@Nullable String name) {
+      return name == null ? null : "SET PROPERTIES .*\\b" + name + "(?= ?=)";
+    }
+
+    private boolean has(@Nullable String words) {
+      String plain = sql.replace("\"", "").replaceAll("\\s+", " ").strip();
+      return words != null && Pattern.compile("(?iu)" + words + "(?![\\w.])").matcher(plain).find();
+    }
+  }
+
+  /**
+   * The table or view whose definition the record's statement may have changed, if it is Trino's.
+   */
+  static @Nullable String target(IcewakeRecord record) {
+    boolean defines =
+        record.kind() == Kind.STATEMENT
+            && "trino".equals(record.engine())
+            && record.status() == Status.SUCCEEDED
+            && requireNonNullElse(record.operation(), Operation.OTHER)
+                .name()
+                .matches(".*_(TABLE|VIEW).*")
+            && !record.writes().isEmpty()
+            && !record.writes().get(0).skipped();
+    return defines ? record.writes().get(0).name() : null;
+  }
+}
