@@ -217,12 +217,11 @@ class DeliveryTest extends MailboxFixture {
       Files.writeString(folder.resolve("spool"), "not a folder");
     }
     mailbox.refuses = entry -> entry.id().startsWith("s");
-    Delivery delivery = driver.set("spool.maxSize", "4k").start();
+    Delivery delivery = driver.set("spool.maxSize", "16k").start();
     publish(delivery, 0, 30);
     await("a failure", () -> gauge(delivery, "sink.main.failures") > 0);
     List<Path> letters = files(folder.resolve(place + "/dead-letters"), ".jsonl");
-    assertThat(letters.stream().mapToLong(file -> file.toFile().length()).sum())
-        .isBetween(4096L, 6000L);
+    assertThat(letters).as("each takes a block of 4 KiB").hasSize(4);
     assertThat(files(folder, ".jsonl")).isEqualTo(letters);
     mailbox.refuses = entry -> false;
     delivery.close();

@@ -19,6 +19,7 @@ import io.icewake.model.IcewakeRecord;
 import io.icewake.model.WholeRecord;
 import io.icewake.model.codec.JsonCodec;
 import io.icewake.model.names.UrlCredentials;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
@@ -64,8 +65,8 @@ public final class ConfiguredSink implements SinkContext {
     this.spec = spec;
     this.factory = factory;
     this.environment = environment;
-    this.roomInSpool = new DeadLetterRoom(DEAD_LETTERS, environment.localSpoolBytes());
-    this.roomInJournal = new DeadLetterRoom("", environment.localSpoolBytes());
+    this.roomInSpool = new DeadLetterRoom(environment.localSpoolBytes());
+    this.roomInJournal = new DeadLetterRoom(environment.localSpoolBytes());
     this.format = spec.format().create(spec.settings());
     String place = factory.destination(this);
     this.destination =
@@ -235,26 +236,15 @@ public final class ConfiguredSink implements SinkContext {
 
   @Override
   public String deadLetter(Entry entry, String reason) throws IOException {
-    String name =
-        name() + "/" + entry.stream() + "-" + StreamFolder.padded(entry.sequence()) + ".jsonl";
-    byte[] line = Arrays.copyOf(entry.json(), entry.json().length + 1);
-    line[line.length - 1] = '\n';
     String uri;
     try (Folder spool = Folder.at(environment.spoolDir(), hadoopConf(), null)) {
-      if (spool instanceof LocalFolder local) {
-        roomInSpool.reserve(local, DEAD_LETTERS + "/" + name, line.length);
-      }
-      spool.write(DEAD_LETTERS + "/" + name, line);
-      uri = spool.uri(DEAD_LETTERS + "/" + name);
+      uri = keep(entry, spool, roomInSpool);
     } catch (DeadLetterRoom.FullException full) {
       // The record waits like any that the sink cannot take, rather than fill a second folder.
       throw full;
     } catch (IOException | RuntimeException e) {
       LOG.warn("Icewake cannot keep a dead letter in {}: {}", environment.spoolDir(), describe(e));
-      LocalFolder local = new LocalFolder(environment.journalDir().resolve(DEAD_LETTERS), null);
-      roomInJournal.reserve(local, name, line.length);
-      local.write(name, line);
-      uri = local.uri(name);
+      uri = keep(entry, new LocalFolder(environment.journalDir(), null), roomInJournal);
     }
     deadLetters.incrementAndGet();
     LOG.error(
@@ -264,6 +254,29 @@ public final class ConfiguredSink implements SinkContext {
         withoutSecrets(reason),
         uri);
     return uri;
+  }
+
+  /** Replaces no file, since a short form has the same place in the stream as its whole record. */
+  private String keep(Entry entry, Folder folder, DeadLetterRoom room) throws IOException {
+    byte[] line = Arrays.copyOf(entry.json(), entry.json().length + 1);
+    line[line.length - 1] = '\n';
+    String stem =
+        String.join("/", DEAD_LETTERS, name(), entry.stream())
+            + "-"
+            + StreamFolder.padded(entry.sequence());
+    String file = stem + ".jsonl";
+    try {
+      if (folder.size(file) != line.length) {
+        file = stem + "-" + line.length + ".jsonl";
+        folder.size(file);
+      }
+    } catch (FileNotFoundException notKeptYet) {
+      if (folder instanceof LocalFolder local) {
+        room.reserve(local.path(DEAD_LETTERS), line.length);
+      }
+      folder.write(file, line);
+    }
+    return folder.uri(file);
   }
 
   @Override

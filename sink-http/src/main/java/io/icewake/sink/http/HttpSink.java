@@ -91,25 +91,29 @@ final class HttpSink implements Sink {
     Message last = messages.get(messages.size() - 1);
     ErrorAnswer refusal = post(messages.stream().map(message -> message.bytes).toList());
     if (refusal != null && messages.size() > 1) {
-      if (refusal.isTooLarge()) {
+      int half = messages.size() / 2;
+      boolean tookFirst = send(messages.subList(0, half));
+      // A server that takes nothing does not show how much it would take.
+      if (tookFirst && refusal.isTooLarge()) {
         long size = messages.stream().mapToLong(Message::size).sum();
         progress.requestBytes = Math.min(progress.requestBytes, size / 2);
       }
-      int half = messages.size() / 2;
-      boolean tookFirst = send(messages.subList(0, half));
       return send(messages.subList(half, messages.size())) || tookFirst;
     }
-    if (refusal != null && !refusal.isTooLarge()) {
-      refused.put(last, refusal);
-      return false;
-    }
-    if (refusal != null && !sendShortened(last, refusal)) {
-      return false;
+    if (refusal != null) {
+      if (!refusal.isTooLarge() || progress.refusedInARow.get() >= MOST_REFUSED_IN_A_ROW) {
+        refused.put(last, refusal);
+        return false;
+      } else if (!sendShortened(last, refusal)) {
+        progress.refusedInARow.incrementAndGet();
+        return false;
+      }
     }
     if (looksDown()) {
       // The server may have been mended only now, so those get another try, though out of turn.
       for (Message earlier : List.copyOf(refused.keySet())) {
-        if (post(List.of(earlier.bytes)) == null) {
+        ErrorAnswer again = post(List.of(earlier.bytes));
+        if (again == null || (again.isTooLarge() && sendShortened(earlier, again))) {
           refused.remove(earlier);
         }
       }
