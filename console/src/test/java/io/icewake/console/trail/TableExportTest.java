@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.icewake.console.History;
 import io.icewake.console.Streams;
+import io.icewake.model.DatasetType;
 import io.icewake.model.IcewakeRecord;
+import io.icewake.model.Read;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -89,6 +91,19 @@ class TableExportTest extends TrailFixture {
         .singleElement()
         .asString()
         .startsWith("MISSING");
+  }
+
+  @Test
+  void aReadOfAFolderAboveTheTablesIsAReadOfTheTable() throws IOException {
+    Read people = history.source("people").location("file:/lake/db/people").build();
+    history.query("people", "id").reads(List.of(people));
+    for (String path : List.of("file:/lake/db", "file:/lake/other")) {
+      Read files = Read.builder().name(path).type(DatasetType.PATH).build();
+      history.query("people").reads(List.of(files)).user(path);
+    }
+    Streams.write(records, history.take());
+    icewake(0, export(records, "people"));
+    assertThat(users()).contains("file:/lake/db").doesNotContain("file:/lake/other");
   }
 
   @Test

@@ -1,11 +1,15 @@
 package io.icewake.console.answer.audit;
 
 import io.icewake.console.catalog.LabelsFile;
+import io.icewake.console.catalog.StoredTable;
 import io.icewake.console.catalog.Table;
 import io.icewake.console.catalog.fold.TableCommit;
+import io.icewake.console.catalog.format.TableName;
+import io.icewake.console.log.Database;
 import io.icewake.console.log.Warehouse;
 import io.icewake.model.trail.Period;
 import io.icewake.trail.TableStatements;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
@@ -13,16 +17,24 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.LongStream;
-import org.jspecify.annotations.Nullable;
 
-/** Chooses for an export the statements that {@code audit --table} lists. */
+/** Chooses for an export the statements that used a table, or its files. */
 public final class StatementsOfTable {
   private StatementsOfTable() {}
 
   public static TableStatements of(Warehouse warehouse, String typed, Period period) {
     Table table = warehouse.table(typed);
-    String all = conditions(warehouse, null, period);
-    String own = conditions(warehouse, table.name(), period);
+    String all = conditions(warehouse, period);
+    // A read of a folder above the table's, or of another table over its files, reads it too.
+    List<TableName> names = new ArrayList<>(table.names());
+    for (StoredTable stored : table.stored()) {
+      stored.sharingFiles().stream()
+          .filter(other -> !table.stored().contains(other))
+          .forEach(other -> names.addAll(other.names()));
+    }
+    String own =
+        "%s AND n IN (SELECT n FROM uses WHERE dataset IN %s)"
+            .formatted(all, Database.set(names.stream().map(TableName::number).toList()));
     Set<UUID> used =
         new HashSet<>(warehouse.log().list(UUID.class, "SELECT id FROM statements WHERE " + own));
     // Millions of ids fit into memory only as numbers.
@@ -33,7 +45,7 @@ public final class StatementsOfTable {
     long[] known = ids.build().sorted().toArray();
     return new TableStatements(
         table.name(),
-        table.names().stream().map(one -> one.name()).distinct().sorted().toList(),
+        names.stream().map(TableName::name).distinct().sorted().toList(),
         id -> Arrays.binarySearch(known, shorten(TableCommit.recordId(id))) >= 0,
         id -> used.contains(TableCommit.recordId(id)),
         warehouse
@@ -47,12 +59,12 @@ public final class StatementsOfTable {
     return id.getMostSignificantBits() * 0x9E3779B97F4A7C15L + id.getLeastSignificantBits();
   }
 
-  private static String conditions(Warehouse warehouse, @Nullable String table, Period period) {
+  private static String conditions(Warehouse warehouse, Period period) {
     AuditFilter filter =
         new AuditFilter(
             null,
             null,
-            table,
+            null,
             null,
             null,
             null,
