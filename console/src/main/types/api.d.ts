@@ -343,7 +343,7 @@ declare namespace Api {
     label: string;
     /** those of tables and views that hold them now */
     columns: ExposureHolder[];
-    /** those that were overwritten or dropped, in Iceberg tables that still exist, until the watcher sees their snapshots expire */
+    /** those that were overwritten or dropped, in Iceberg tables that still exist, until a record shows that their snapshots have expired */
     inOldSnapshots: ExposureHolder[];
     /** those of tables that were dropped, and whose files may still be there */
     inDroppedTables: ExposureHolder[];

@@ -14,6 +14,8 @@ import io.icewake.console.log.Warehouse;
 import io.icewake.delivery.read.RecordSource;
 import io.icewake.model.Kind;
 import io.icewake.model.Operation;
+import io.icewake.model.Status;
+import io.icewake.model.TableState;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -95,6 +97,35 @@ class PrunedAnswersTest extends ConsoleTest {
     assertThat(lasting()).isEqualTo(before);
     assertThat(each(before.get(0).get("columns"), "table"))
         .containsExactly("users", "mart", "copy");
+  }
+
+  @Test
+  void anExpiryAndAFailedCopyOutliveTheirRecords() throws IOException {
+    history.setClock(Instant.parse("2026-01-02T00:00:00Z"));
+    history.copy("users", "phone", "expired", "tel");
+    history.copy("users", "phone", "kept", "tel");
+    for (String table : List.of("expired", "kept")) {
+      long snapshot = history.now().toEpochMilli();
+      TableState.Builder state = TableState.builder().formatVersion(2);
+      history
+          .insert(history.commit(table, snapshot).overwritesAll(true))
+          .operation(Operation.INSERT_OVERWRITE);
+      state.oldestSnapshotId(table.equals("expired") ? "" + snapshot : null);
+      history
+          .statement(Operation.CALL)
+          .writes(List.of(history.target(table).state(state.build()).build()));
+    }
+    history.insert(history.target("failed"), history.source("users")).status(Status.FAILED);
+    Streams.write(Path.of(from), history.take());
+    history.setClock(Instant.parse("2026-03-02T00:00:00Z"));
+    history.insert("users").operation(Operation.DELETE).tags(Map.of("ticket", "1"));
+    Streams.write(Path.of(from), history.take());
+    prune();
+    index = "another";
+
+    assertThat(each(json("exposure pii").get("inOldSnapshots"), "table")).containsExactly("kept");
+    assertThat(run("erasure", "--tag", "ticket=1").out())
+        .contains("lake.db.failed: a write of the values failed");
   }
 
   @Test

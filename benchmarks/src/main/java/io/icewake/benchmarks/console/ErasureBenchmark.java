@@ -47,6 +47,7 @@ public final class ErasureBenchmark {
   private ErasureBenchmark() {}
 
   public static void main(String[] args) throws IOException, InterruptedException {
+    System.setProperty("org.slf4j.simpleLogger.defaultLogLevel", "error");
     Path folder = Path.of(args[0]).toAbsolutePath();
     Path records = Files.createDirectories(folder.resolve("records")).resolve("all.jsonl");
     Schema schema =

@@ -76,6 +76,16 @@ public final class StoredTable {
     gone = dropped > 0 && dropped >= seen ? dropped : NEVER;
   }
 
+  /** The other names under which {@code register_table} has let it go its own way. */
+  public List<String> otherRegistrations() {
+    return names.stream().noneMatch(TableName::registered)
+        ? List.of()
+        : names.stream()
+            .filter(one -> one.written() > 0 && isInUse(one) && !one.name().equals(latest.name()))
+            .map(TableName::name)
+            .toList();
+  }
+
   private boolean isInUse(TableName name) {
     return name.seen() > name.dropped()
         && renames.stream()

@@ -9,7 +9,9 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.io.FileIO;
 import org.jspecify.annotations.Nullable;
 
-/** Looks into the folder of a table that was dropped. Even a PURGE leaves its orphans. */
+/**
+ * Looks into the folder of a table that was dropped, or never made. Even a PURGE leaves orphans.
+ */
 public final class DroppedTable {
   private DroppedTable() {}
 
@@ -17,7 +19,7 @@ public final class DroppedTable {
    * Adds what remains to the findings.
    *
    * @param uuid null unless it was an Iceberg table
-   * @param neighbours the live tables whose files may lie in its folder
+   * @param neighbours the live tables that may refer to files in its folder
    */
   public static void inspect(
       FileIO io, String folder, @Nullable String uuid, List<Table> neighbours, Findings findings)
@@ -52,6 +54,7 @@ public final class DroppedTable {
         return;
       }
     }
-    findings.add(Kind.UNKNOWN, "dropped, but there are " + left + "; delete its own by hand");
+    findings.add(
+        Kind.UNKNOWN, "it is in no catalog, but there are " + left + "; delete its own by hand");
   }
 }

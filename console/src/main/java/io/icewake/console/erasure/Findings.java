@@ -12,13 +12,19 @@ public final class Findings {
   final String table;
   private final List<Remnant> remnants = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
+  private boolean withheld;
 
   public Findings(String table) {
     this.table = table;
   }
 
   public Findings add(Remnant.Kind kind, String detail) {
-    remnants.add(new Remnant(table, kind, detail));
+    return add(new Remnant(table, kind, detail));
+  }
+
+  /** Adds one that is listed under another name. */
+  public Findings add(Remnant remnant) {
+    remnants.add(remnant);
     return this;
   }
 
@@ -27,12 +33,17 @@ public final class Findings {
   }
 
   void run(String sql, @Nullable String givesUp) {
+    steps.add(new Step(sql, givesUp));
     if (sql.contains("${")) {
-      add(
-          Remnant.Kind.UNKNOWN,
-          "a name in it has ${, which Spark would replace, so one statement is left out");
-    } else {
-      steps.add(new Step(sql, givesUp));
+      withhold("Spark would replace the ${ in one of its names");
+    }
+  }
+
+  /** Each statement relies on those before it, so the table gets all of them or none. */
+  void withhold(String reason) {
+    if (!withheld) {
+      withheld = true;
+      add(Remnant.Kind.UNKNOWN, "no statements are given, since " + reason);
     }
   }
 
@@ -41,6 +52,6 @@ public final class Findings {
   }
 
   public List<Step> steps() {
-    return steps;
+    return withheld ? List.of() : steps;
   }
 }

@@ -1,5 +1,6 @@
 package io.icewake.console.erasure;
 
+import static io.icewake.console.erasure.UnreferencedFiles.pathOf;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 import static org.apache.iceberg.SnapshotRef.MAIN_BRANCH;
@@ -8,11 +9,14 @@ import io.icewake.console.erasure.Remnant.Kind;
 import io.icewake.console.output.Text;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.iceberg.FileContent;
+import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.Table;
@@ -36,13 +40,22 @@ public final class LiveTable {
   /**
    * Adds what remains to the findings.
    *
-   * @param neighbours the other tables whose files may lie in its folder
+   * @param neighbours the other tables that may refer to its files, or to files in its folder
    */
   public static void inspect(
       Table table, RecordedRows rows, List<Table> neighbours, Findings findings)
       throws IOException {
     LiveTable live = new LiveTable(table, findings);
     live.inspectSnapshots(rows);
+    if (!findings.steps().isEmpty() && !neighbours.isEmpty()) {
+      live.spareFilesOf(neighbours);
+    }
+    inspectFolder(table, neighbours, findings);
+  }
+
+  /** Adds only the files that nothing refers to, which is all that a failed write can leave. */
+  public static void inspectFolder(Table table, List<Table> neighbours, Findings findings)
+      throws IOException {
     UnreferencedFiles files = new UnreferencedFiles(table.io(), table.location());
     files.subtract(table);
     neighbours.forEach(files::subtract);
@@ -51,8 +64,29 @@ public final class LiveTable {
       files.remove(findings.table, findings);
     }
     if (!findings.steps().isEmpty() && !collectsGarbage(table)) {
-      findings.steps().clear();
-      findings.add(Kind.UNKNOWN, "gc.enabled is false, so no statement may delete its files");
+      findings.withhold("gc.enabled is false");
+    }
+  }
+
+  /** An expiry deletes the files that this table no longer needs, whoever else does. */
+  private void spareFilesOf(List<Table> neighbours) {
+    Set<String> expiring = new HashSet<>();
+    manifests.referenced(file -> expiring.add(pathOf(file)));
+    List<ManifestFile> onMain =
+        table.currentSnapshot() == null ? List.of() : manifests.of(table.currentSnapshot());
+    // Without delete files, no data file is rewritten.
+    if (!manifests.hasDeletes(onMain)) {
+      onMain.forEach(one -> manifests.filesOf(one, file -> expiring.remove(pathOf(file))));
+    }
+    for (Table other : neighbours) {
+      Set<String> needed = new HashSet<>();
+      new Manifests(other)
+          .referenced(
+              other.refs().values().stream().map(ref -> other.snapshot(ref.snapshotId())).toList(),
+              file -> needed.add(pathOf(file)));
+      if (!Collections.disjoint(needed, expiring)) {
+        findings.withhold("they would delete files that " + other.name() + " needs");
+      }
     }
   }
 

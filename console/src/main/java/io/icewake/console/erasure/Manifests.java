@@ -52,6 +52,10 @@ final class Manifests {
     return manifest.hasAddedFiles() || manifest.hasExistingFiles();
   }
 
+  boolean hasDeletes(List<ManifestFile> manifests) {
+    return !liveDeletes(manifests).isEmpty();
+  }
+
   /** Counts the live delete files of one kind. */
   long count(List<ManifestFile> manifests, FileContent content) {
     return liveDeletes(manifests).stream().filter(file -> file.content == content).count();
@@ -107,20 +111,31 @@ final class Manifests {
   /** Gives the location of each file that a snapshot needs, perhaps more than once. */
   void referenced(Consumer<String> location) {
     ReachableFileUtil.statisticsFilesLocations(table).forEach(location);
-    ReachableFileUtil.manifestListLocations(table).forEach(location);
+    referenced(table.snapshots(), location);
+  }
+
+  /** The same for some snapshots, without their statistics. */
+  void referenced(Iterable<Snapshot> snapshots, Consumer<String> location) {
     Set<String> seen = new HashSet<>();
-    for (Snapshot snapshot : table.snapshots()) {
+    for (Snapshot snapshot : snapshots) {
+      if (snapshot.manifestListLocation() != null) {
+        location.accept(snapshot.manifestListLocation());
+      }
       for (ManifestFile manifest : of(snapshot)) {
-        if (!seen.add(manifest.path())) {
-          continue;
-        }
-        location.accept(manifest.path());
-        if (manifest.content() == ManifestContent.DELETES) {
-          liveDeletes(List.of(manifest)).forEach(file -> location.accept(file.location));
-        } else if (isLive(manifest)) {
-          each(ManifestFiles.readPaths(manifest, table.io(), table.specs()), location);
+        if (seen.add(manifest.path())) {
+          location.accept(manifest.path());
+          filesOf(manifest, location);
         }
       }
+    }
+  }
+
+  /** Gives the locations of a manifest's live files. */
+  void filesOf(ManifestFile manifest, Consumer<String> location) {
+    if (manifest.content() == ManifestContent.DELETES) {
+      liveDeletes(List.of(manifest)).forEach(file -> location.accept(file.location));
+    } else if (isLive(manifest)) {
+      each(ManifestFiles.readPaths(manifest, table.io(), table.specs()), location);
     }
   }
 

@@ -20,10 +20,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.hadoop.conf.Configurable;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.iceberg.ReachableFileUtil;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.hadoop.HadoopConfigurable;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.SupportsPrefixOperations;
@@ -70,7 +70,7 @@ public final class UnreferencedFiles {
   private static boolean isLocal(FileIO io, String folder) {
     return folder.startsWith("file:")
         || (!folder.matches("[\\w+.-]+:.*")
-            && io instanceof Configurable hadoop
+            && io instanceof HadoopConfigurable hadoop
             && "file".equals(FileSystem.getDefaultUri(hadoop.getConf()).getScheme()));
   }
 

@@ -130,7 +130,7 @@ final class UseRows {
               false,
               reads,
               i == 0 && access == Access.READ && execution.ran(),
-              i == 0 && reads && mayHaveSeen(read),
+              i == 0 && execution.mayHaveSeen(read),
               failure(),
               i == 0 ? columns : null,
               reads && (!read.notScanned() || !read.metadataTables().isEmpty()),
@@ -144,15 +144,6 @@ final class UseRows {
                   : TableCommit.packed(partitions.values()),
               read.files() == null && Long.valueOf(0).equals(read.rows()) ? null : read.rows()));
     }
-  }
-
-  /** A statement that failed after it began may have shown values, if only in its message. */
-  private boolean mayHaveSeen(Read read) {
-    if (record.operation() == Operation.CREATE_VIEW || record.operation() == Operation.ALTER_VIEW) {
-      return false;
-    }
-    boolean ranTasks = record.cost() != null || read.files() != null;
-    return execution.ran() || ranTasks || (record.status() != Status.DENIED && !read.notScanned());
   }
 
   private static List<String> withMetadata(Read read, List<String> columns) {

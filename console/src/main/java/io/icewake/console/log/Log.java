@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The tables of the index. Each has the components of one record as its columns. */
 public final class Log {
   /** An index of another format is built anew. Raise it with every change to what is stored. */
-  public static final int FORMAT = 11;
+  public static final int FORMAT = 12;
 
   /**
    * The one row that says how far the index is.

@@ -4,77 +4,22 @@ import static io.icewake.endtoend.erasure.PlantedHistory.VALUE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import io.icewake.endtoend.Driver;
-import io.icewake.endtoend.Line;
-import io.icewake.endtoend.cluster.Catalogs;
 import io.icewake.endtoend.console.Console;
 import io.icewake.endtoend.console.Console.Outcome;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.security.KeyPair;
 import java.security.KeyPairGenerator;
-import java.util.ArrayList;
-import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds `icewake erasure` against a scan of the disk, after real statements of Spark. */
-class ErasureTest {
-  private static final String PLAIN =
-      "USING iceberg TBLPROPERTIES ('write.parquet.compression-codec' = 'uncompressed')";
-
-  @TempDir static Path folder;
-  private static Catalogs.Server rest;
-  private static Driver spark;
-  private static int markers;
-
-  private final List<String> ran = new ArrayList<>();
-  private String namespace;
-  private String ticket;
-
-  @BeforeAll
-  static void start() throws IOException {
-    rest = Catalogs.rest(Files.createDirectories(folder.resolve("rest")));
-    Map<String, String> settings = new LinkedHashMap<>();
-    for (String catalog : List.of("lake", "rest")) {
-      settings.put("spark.sql.catalog." + catalog, "org.apache.iceberg.spark.SparkCatalog");
-      settings.put("spark.sql.catalog." + catalog + ".cache-enabled", "false");
-    }
-    settings.put("spark.sql.catalog.lake.type", "hadoop");
-    settings.put("spark.sql.catalog.lake.warehouse", folder.resolve("lake").toString());
-    settings.put("spark.sql.catalog.rest.type", "rest");
-    settings.put("spark.sql.catalog.rest.uri", rest.uri());
-    Files.write(
-        folder.resolve("spark.conf"),
-        settings.entrySet().stream().map(one -> one.getKey() + " " + one.getValue()).toList());
-    Driver.Builder builder =
-        Driver.on(Line.valueOf(System.getProperty("line", "SPARK_3_5")), folder)
-            .conf("spark.icewake.sink.file.interval", "10ms")
-            .conf("spark.sql.codegen.wholeStage", "false");
-    settings.forEach(builder::conf);
-    spark = builder.start();
-  }
-
-  @AfterAll
-  static void stop() {
-    spark.close();
-    rest.close();
-  }
-
+class ErasureTest extends ErasureFixture {
   static IntStream seeds() {
     int first = Integer.getInteger("seed", 1);
     return IntStream.range(first, first + Integer.getInteger("seeds", 2));
@@ -112,7 +57,8 @@ class ErasureTest {
         Files.createDirectory(folder.resolve("landing")).resolve("new.json"),
         "{'id': 7, 'email': '%s'}%n{'id': 8, 'email': 'b'}".formatted(VALUE));
     run(
-        "CREATE TABLE rest.shop.staging %s AS SELECT * FROM json.`%s`".formatted(PLAIN, landing),
+        "CREATE TEMPORARY VIEW landing USING json OPTIONS (path '%s')".formatted(landing),
+        "CREATE TABLE rest.shop.staging %s AS SELECT * FROM landing".formatted(PLAIN),
         "CREATE TABLE rest.shop.customers %s AS SELECT * FROM rest.shop.staging".formatted(PLAIN),
         "DROP TABLE rest.shop.staging",
         "ALTER TABLE rest.shop.customers SET TBLPROPERTIES ('icewake.label.email' = 'pii')",
@@ -223,132 +169,231 @@ class ErasureTest {
         "CREATE TABLE rest.swap.t %s AS VALUES (9, 'c') t(id, email)".formatted(PLAIN),
         "SET spark.icewake.tag.ticket = E-swap",
         "DELETE FROM rest.swap.old WHERE id = 7");
-    awaitRecords();
-    new ObjectMapper()
-        .readTree(erasure("--format=json").out())
-        .get("statements")
-        .forEach(one -> sql(one.asText()));
+    runStatements();
 
     assertThat(places(check())).isEmpty();
     assertThat(sql("SELECT * FROM rest.swap.t")).isEqualTo("[[9,c]]");
   }
 
-  private void begin(String name, String tag) {
-    namespace = name;
-    ticket = tag;
-    run("RESET spark.icewake.tag.ticket", "CREATE NAMESPACE " + name);
+  @Test
+  void theFilesOfACopyThatFailedAreFound() throws Exception {
+    begin("rest.failed", "E-failed");
+    String export = "file:" + folder.resolve("failed-export");
+    // The first task writes its file, and the second fails.
+    String failing =
+        " SELECT * FROM rest.failed.t UNION ALL SELECT int(id), raise_error('no') FROM range(1)";
+    plant("rest.failed.t");
+    sql("CREATE TABLE rest.failed.copy (id INT, email STRING) " + PLAIN);
+    for (String write :
+        List.of(
+            "INSERT INTO rest.failed.copy",
+            "CREATE TABLE rest.failed.never %s AS".formatted(PLAIN),
+            "INSERT OVERWRITE DIRECTORY '%s' USING csv".formatted(export),
+            "INSERT OVERWRITE DIRECTORY '%s-never-run' USING csv SELECT nope FROM rest.failed.t UNION"
+                .formatted(export))) {
+      assertThat(spark.trySql(write + failing)).startsWith("failed");
+    }
+    erase("rest.failed.t");
+
+    assertThat(Disk.holders(namespaceFolder(), VALUE)).containsKeys("copy", "never");
+    assertThat(places(check()))
+        .filteredOn(place -> !place.startsWith("rest.failed.t "))
+        .containsExactlyInAnyOrder(
+            "rest.failed.copy UNREFERENCED_FILES", "rest.failed.never UNKNOWN", export + " EXPORT");
+    Disk.delete(namespaceFolder().resolve("never"));
+    finish("--accept=" + export + "=it is empty", "--accept=rest.failed.never=deleted by hand");
   }
 
-  /** Runs the printed statements, and checks the answer between them too. */
-  private void finish(String... options) throws Exception {
-    JsonNode plan = check(options);
-    ran.add("-- " + plan.get("remaining"));
-    boolean purging = false;
-    for (JsonNode statement : plan.get("statements")) {
-      sql(statement.asText());
-      purging =
-          purging
-              ? !statement.asText().endsWith("PURGE")
-              : statement.asText().contains("register_table");
-      if (!purging && !statement.asText().startsWith("ALTER")) {
-        check(options);
-      }
+  @Test
+  void importedFilesLeadBackToTheirWriter() throws Exception {
+    begin("rest.chain", "E-chain");
+    String export = "file:" + folder.resolve("handed-over");
+    plant("rest.chain.first");
+    run(
+        "INSERT OVERWRITE DIRECTORY '%s' USING parquet SELECT * FROM rest.chain.first"
+            .formatted(export),
+        "CREATE TABLE rest.chain.t (id INT, email STRING) " + PLAIN,
+        "CALL rest.system.add_files('chain.t', '`parquet`.`%s`')".formatted(export));
+    erase("rest.chain.t");
+
+    assertThat(places(check())).contains("rest.chain.first ROWS", export + " EXPORT");
+  }
+
+  @Test
+  void noStatementDeletesAFileThatAnotherTableHasImported() throws Exception {
+    begin("rest.lent", "E-lent");
+    plant("rest.lent.owner");
+    run(
+        "CREATE TABLE rest.lent.importer (id INT, email STRING) " + PLAIN,
+        "CALL rest.system.add_files('lent.importer', '`parquet`.`%s/owner/data`')"
+            .formatted(namespaceFolder()));
+    erase("rest.lent.owner");
+
+    assertThat(places(check())).contains("rest.lent.owner UNKNOWN", "rest.lent.importer ROWS");
+    runStatements();
+    sql(OtherWriter.statement("expireWithoutCleaning", "rest.lent.owner"));
+    runStatements();
+    assertThat(sql("SELECT email FROM rest.lent.importer")).contains(VALUE);
+    erase("rest.lent.importer");
+    runStatements();
+    assertThat(Disk.holders(namespaceFolder(), VALUE)).as(story()).isEmpty();
+    assertThat(sql("SELECT * FROM rest.lent.importer")).isEqualTo("[[8,b]]");
+  }
+
+  @Test
+  void aTableThatIsRegisteredTwiceKeepsTheRowsUnderItsOtherName() throws Exception {
+    begin("rest.twice", "E-twice");
+    plant("rest.twice.t");
+    String file = sql("SELECT file FROM rest.twice.t.metadata_log_entries");
+    run(
+        "CALL rest.system.register_table('twice.twin', '%s')"
+            .formatted(file.replaceAll("[\\[\\]]", "")),
+        "ALTER TABLE rest.twice.twin SET TBLPROPERTIES ('write.data.path' = '%s/twin')"
+            .formatted(namespaceFolder()),
+        "INSERT INTO rest.twice.twin SELECT * FROM rest.twice.twin");
+    erase("rest.twice.t");
+    runStatements();
+
+    assertThat(Disk.holders(namespaceFolder(), VALUE)).containsKey("twin");
+    assertThat(places(check())).contains("rest.twice.twin ROWS");
+    assertThat(sql("SELECT count(email) FROM rest.twice.twin WHERE email > 'a'"))
+        .isEqualTo("[[4]]");
+  }
+
+  @Test
+  void aMigratedTableAndASnapshotOfItHaveTheRowsOfTheirOriginal() throws Exception {
+    sql("CREATE NAMESPACE rest.moved");
+    begin("spark_catalog.moved", "E-moved");
+    plant("moved.t");
+    run(
+        "CREATE TABLE moved.p USING parquet LOCATION '%s/p' AS SELECT * FROM moved.t"
+            .formatted(namespaceFolder()),
+        "CALL spark_catalog.system.snapshot('moved.p', 'moved.trial')",
+        "CALL spark_catalog.system.migrate('moved.p')");
+    erase("moved.t");
+    assertThat(withRows())
+        .containsExactlyInAnyOrder("spark_catalog.moved.p", "spark_catalog.moved.trial");
+
+    erase("moved.p");
+    runStatements();
+    assertThat(sql("SELECT email FROM moved.trial")).contains(VALUE);
+    sql("DROP TABLE moved.trial");
+    assertThat(places(check())).contains("spark_catalog.moved.trial UNKNOWN");
+    Disk.delete(namespaceFolder().resolve("trial"));
+    finish();
+  }
+
+  @Test
+  void aDroppedTablesOtherFolderAndPartitionStatisticsAreNoAllClear() throws Exception {
+    begin("lake.aside", "E-aside");
+    Path data = folder.resolve("data-path");
+    String statistics = "CALL lake.system.compute_partition_stats('aside.t')";
+    run(
+        "CREATE TABLE lake.aside.t %s PARTITIONED BY (email) AS VALUES (7, '%s'), (8, 'b') t(id, email)"
+            .formatted(PLAIN, VALUE),
+        "CREATE TABLE lake.aside.gone %s AS SELECT * FROM lake.aside.t"
+            .formatted(PLAIN.replace(")", ", 'write.data.path' = '" + data + "')")),
+        "DROP TABLE lake.aside.gone",
+        statistics);
+    erase("lake.aside.t");
+    sql(statistics);
+    for (JsonNode statement : check().get("statements")) {
+      run(statement.asText(), statistics);
     }
-    assertThat(check(options).get("remaining")).as(story()).isEmpty();
+
+    assertThat(Disk.holders(data, VALUE)).isNotEmpty();
+    assertThat(Disk.holders(namespaceFolder(), VALUE)).as(story()).isNotEmpty();
+    assertThat(places(check())).contains("lake.aside.t UNKNOWN", "lake.aside.gone UNKNOWN");
+  }
+
+  @Test
+  void aCopyFromADriversStaleCacheIsListed() throws Exception {
+    begin("lake.stale", "E-stale");
+    plant("lake.stale.t");
+    sql("SELECT * FROM cached.stale.t");
+    erase("lake.stale.t");
+    sql("CREATE TABLE lake.stale.copy %s AS SELECT * FROM cached.stale.t".formatted(PLAIN));
+
+    assertThat(Disk.holders(namespaceFolder(), VALUE)).containsKey("copy");
+    assertThat(withRows()).containsExactly("lake.stale.copy");
+  }
+
+  @Test
+  void sparkReplacesNothingInThePrintedStatements() throws Exception {
+    begin("rest.dollar", "E-dollar");
+    String verbatim = "SET spark.sql.variable.substitute = false";
+    String asUsual = "RESET spark.sql.variable.substitute";
+    run(
+        verbatim,
+        "CREATE TABLE rest.dollar.t %s LOCATION '%s/t/${x}' AS VALUES (7, '%s'), (8, 'b') t(id, email)"
+            .formatted(PLAIN, namespaceFolder(), VALUE),
+        "ALTER TABLE rest.dollar.t CREATE TAG `a${x}`",
+        asUsual);
+    erase("rest.dollar.t");
+    JsonNode answer = check();
+    assertThat(places(answer)).contains("rest.dollar.t TAG", "rest.dollar.t UNKNOWN");
+    assertThat(answer.get("statements")).isEmpty();
+
+    run(verbatim, "ALTER TABLE rest.dollar.t DROP TAG `a${x}`", asUsual);
+    sql(OtherWriter.statement("expireWithoutCleaning", "rest.dollar.t"));
+    assertThat(check().get("statements").toString()).contains("{x}").doesNotContain("${");
+    runStatements();
     assertThat(Disk.holders(namespaceFolder(), VALUE)).as(story()).isEmpty();
   }
 
-  /** The answer, which must name each table whose folder has the value, and not the value. */
-  private JsonNode check(String... options) throws Exception {
-    awaitRecords();
-    Outcome outcome =
-        erasure(
-            Stream.concat(Stream.of(options), Stream.of("--format=json")).toArray(String[]::new));
-    assertThat(outcome.out()).as(outcome.err()).isNotEmpty().doesNotContain(VALUE);
-    JsonNode answer = new ObjectMapper().readTree(outcome.out());
-    assertThat(outcome.code()).isEqualTo(answer.get("remaining").isEmpty() ? 0 : 3);
-    List<String> listed = answer.get("remaining").findValuesAsText("table");
-    Disk.holders(namespaceFolder(), VALUE)
-        .forEach(
-            (table, file) ->
-                assertThat(listed).as(story() + file).contains(namespace + "." + table));
-    return answer;
+  @Test
+  void recordsWithoutAUuidOrATargetAreNeitherIgnoredNorTakenForOrphans() throws Exception {
+    begin("rest.vague", "E-vague");
+    plant("rest.vague.t");
+    sql("CREATE TABLE rest.vague.old %s AS VALUES (7, 'a') t(id, email)".formatted(PLAIN));
+    run(
+        "ALTER TABLE rest.vague.old RENAME TO vague.u",
+        "CREATE TABLE rest.vague.old (id INT) " + PLAIN);
+    erase("rest.vague.t");
+    erase("rest.vague.u");
+    String write =
+        "'operation':'ALTER_TABLE','writes':[{'name':'rest.vague.%s','type':'ICEBERG','location':'file:%s/%s'}]";
+    addRecord(write.formatted("old", namespaceFolder(), "old"));
+    addRecord(write.formatted("inner", namespaceFolder(), "t/inner"));
+
+    JsonNode answer = check();
+    assertThat(places(answer))
+        .contains("rest.vague.t UNKNOWN")
+        .doesNotContain("rest.vague.u UNKNOWN");
+    assertThat(answer.get("statements").toString()).contains("vague.u").doesNotContain("vague.t");
+
+    addRecord(
+        "'operation':'OTHER','reads':[{'name':'rest.vague.u','type':'ICEBERG','columns':['email']}],"
+            + "'incomplete':[{'part':'TABLES','reason':'its target is not known'}]");
+    assertThat(places(check())).contains("rest.vague.u UNKNOWN");
   }
 
-  private List<String> withRows() throws Exception {
-    return places(check()).stream()
-        .filter(place -> place.endsWith(" ROWS") || place.endsWith(" LOADED_AGAIN"))
-        .map(place -> place.substring(0, place.indexOf(' ')))
-        .distinct()
-        .toList();
-  }
-
-  private static List<String> places(JsonNode answer) {
-    List<String> places = new ArrayList<>();
-    for (JsonNode one : answer.get("remaining")) {
-      places.add(one.get("table").asText() + " " + one.get("kind").asText());
+  @Test
+  void exposureDropsTheValuesOfSnapshotsThatSparkHasExpired() throws Exception {
+    begin("lake.expiry", "E-expiry");
+    String expire = "CALL lake.system.expire_snapshots('expiry.copy', TIMESTAMP '9999-01-01', %d)";
+    plant("lake.expiry.t");
+    run(
+        "ALTER TABLE lake.expiry.t SET TBLPROPERTIES ('icewake.label.email' = 'expiring')",
+        "CREATE TABLE lake.expiry.copy %s AS SELECT * FROM lake.expiry.t".formatted(PLAIN),
+        "INSERT INTO lake.expiry.copy VALUES (9, 'c')",
+        "ALTER TABLE lake.expiry.copy CREATE TAG kept",
+        "INSERT OVERWRITE lake.expiry.copy VALUES (9, 'c')",
+        "INSERT INTO lake.expiry.copy VALUES (9, 'c')");
+    Console console = new Console(folder.resolve("records"), folder.resolve("index"), "lake");
+    for (String statement :
+        List.of(
+            expire.formatted(3),
+            expire.formatted(1),
+            "ALTER TABLE lake.expiry.copy DROP TAG kept",
+            expire.formatted(1),
+            "INSERT INTO lake.expiry.copy VALUES (9, 'c')")) {
+      sql(statement);
+      awaitRecords();
+      assertThat(console.ask("exposure expiring").get("inOldSnapshots"))
+          .as(story())
+          .hasSize(Disk.holders(namespaceFolder(), VALUE).containsKey("copy") ? 1 : 0);
     }
-    return places;
-  }
-
-  private Outcome erasure(String... options) throws Exception {
-    List<String> words = new ArrayList<>(List.of("erasure", "--tag=ticket=" + ticket));
-    words.add("--from=" + folder.resolve("records"));
-    words.add("--index=" + folder.resolve("index"));
-    words.add("--properties-file=" + folder.resolve("spark.conf"));
-    words.addAll(List.of(options));
-    return Console.call(words.toArray(String[]::new));
-  }
-
-  private Path namespaceFolder() {
-    return folder.resolve(namespace.replace("rest.", "rest/tables/").replace("lake.", "lake/"));
-  }
-
-  private static void awaitRecords() throws Exception {
-    String marker = "marker" + "x".repeat(++markers);
-    spark.sql("SELECT 1 AS " + marker);
-    for (int i = 0; !isRecorded(marker); i++) {
-      assertThat(i).as("waits for the records").isLessThan(3000);
-      Thread.sleep(20);
-    }
-  }
-
-  private static boolean isRecorded(String text) throws IOException {
-    try (Stream<Path> files = Files.walk(folder.resolve("records"))) {
-      for (Path file : files.filter(one -> one.toString().endsWith(".jsonl")).toList()) {
-        if (new String(Files.readAllBytes(file), StandardCharsets.UTF_8).contains(text)) {
-          return true;
-        }
-      }
-      return false;
-    } catch (NoSuchFileException | UncheckedIOException beingWritten) {
-      return false;
-    }
-  }
-
-  private void run(String... statements) {
-    Stream.of(statements).forEach(this::sql);
-  }
-
-  private String sql(String statement) {
-    ran.add(statement);
-    try {
-      String answer = spark.trySql(statement);
-      assertThat(answer).as(story()).doesNotStartWith("failed");
-      return answer;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private String story() {
-    return String.join(";\n", ran).replace("%", "%%") + "\n";
-  }
-
-  private static Path pem(String kind, byte[] key) throws IOException {
-    return Files.writeString(
-        folder.resolve(kind + ".pem"),
-        "-----BEGIN %1$s KEY-----%n%2$s%n-----END %1$s KEY-----%n"
-            .formatted(kind, Base64.getEncoder().encodeToString(key)));
+    assertThat(Disk.holders(namespaceFolder(), VALUE)).doesNotContainKey("copy");
   }
 }

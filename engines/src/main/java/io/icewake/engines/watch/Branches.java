@@ -29,17 +29,6 @@ final class Branches {
     return branches;
   }
 
-  /** Null if some snapshot is off main's line, as it may hold rows that main has lost before. */
-  static @Nullable String oldestIfLinear(TableMetadata table) {
-    Snapshot oldest = null;
-    int count = 0;
-    for (Snapshot one = table.currentSnapshot(); one != null; one = parent(table, one)) {
-      oldest = one;
-      count++;
-    }
-    return oldest == null || count < table.snapshots().size() ? null : "" + oldest.snapshotId();
-  }
-
   private static @Nullable Snapshot parent(TableMetadata table, Snapshot child) {
     return child.parentId() == null ? null : table.snapshot(child.parentId());
   }

@@ -324,7 +324,6 @@ final class Observations {
                   main == null
                       ? Long.valueOf(0)
                       : CommitEvent.total(Writer.of(main).summary(), "total-delete-files"))
-              .oldestSnapshotId(Branches.oldestIfLinear(table))
               .build();
     }
     return record(Kind.STATE, found.lookedAt())

@@ -20,6 +20,7 @@ import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a table's definition from its metadata. */
 public final class Definitions {
@@ -39,9 +40,19 @@ public final class Definitions {
         retention.put(ref.getKey(), limits);
       }
     }
-    state.branches(branches).tags(tags);
+    state.branches(branches).tags(tags).oldestSnapshotId(oldestIfLinear(metadata));
     return new Definition(
         fields, metadata.properties(), metadata.location(), state.build(), retention);
+  }
+
+  /** Null if some snapshot is off main's line, as it may hold rows that main has lost before. */
+  private static @Nullable String oldestIfLinear(TableMetadata table) {
+    int left = table.snapshots().size();
+    Snapshot one = table.currentSnapshot();
+    while (one != null && --left > 0) {
+      one = one.parentId() == null ? null : table.snapshot(one.parentId());
+    }
+    return one == null ? null : Long.toString(one.snapshotId());
   }
 
   public static List<Definition.Field> fields(Schema schema) {

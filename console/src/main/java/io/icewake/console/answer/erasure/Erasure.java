@@ -4,10 +4,12 @@ import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.toSet;
 
 import io.icewake.console.answer.Coverage;
+import io.icewake.console.catalog.Catalog;
 import io.icewake.console.catalog.Flow;
 import io.icewake.console.catalog.Labels;
 import io.icewake.console.catalog.LabelsFile;
 import io.icewake.console.catalog.StoredTable;
+import io.icewake.console.catalog.fold.CatalogFold;
 import io.icewake.console.erasure.Findings;
 import io.icewake.console.erasure.Remnant;
 import io.icewake.console.erasure.Remnant.Kind;
@@ -18,6 +20,8 @@ import java.io.IOException;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -74,29 +78,26 @@ public record Erasure(
     TaggedStatements tagged = new TaggedStatements(warehouse, tag);
     ValueFlows flows =
         new ValueFlows(tagged.byTable.keySet(), new Labels(warehouse.catalog(), labels));
-    List<RowHistory> holders =
-        new ArrayList<>(
-            new RowHistories(warehouse, tagged, flows, name -> accepts.reasonFor(name) != null)
-                .holders());
-    // A dropped table comes first, since a later one in its folder takes its files for orphans.
-    holders.sort(
-        comparing((RowHistory one) -> one.table.exists())
-            .thenComparing(one -> Inspection.nameOf(one.table)));
-    List<StoredTable> live =
-        warehouse.catalog().stored().stream()
-            .filter(one -> one.exists() && !one.isOutside() && one.type() != DatasetType.VIEW)
-            .toList();
+    Map<StoredTable, RowHistory> holders =
+        new RowHistories(warehouse, tagged, flows, name -> accepts.reasonFor(name) != null)
+            .holders();
+    List<StoredTable> places = placesOf(holders.keySet(), warehouse.catalog());
+    Folders folders = new Folders(warehouse);
     List<Findings> all;
     try (CatalogTables tables = new CatalogTables(settings)) {
-      all = Inspection.ofAll(holders, live, tables);
+      all =
+          Inspection.runAll(
+              places.stream()
+                  .map(one -> new Inspection(one, holders.get(one), folders, tables))
+                  .toList());
     }
-    all.addAll(unknowns(warehouse));
+    all.addAll(unknowns(warehouse, holders.keySet()));
     Erasure erasure =
         new Erasure(
             tag,
             start,
             tagged.all.stream().map(attempt -> attempt.id().toString()).distinct().toList(),
-            holders.stream().map(one -> Inspection.nameOf(one.table)).distinct().sorted().toList(),
+            places.stream().map(Inspection::nameOf).distinct().sorted().toList(),
             new ArrayList<>(),
             new ArrayList<>(),
             new ArrayList<>(),
@@ -105,12 +106,33 @@ public record Erasure(
     // A deletion that did not hold can be run again. To accept it would pass over the table's
     // files.
     Set<String> toRedo =
-        holders.stream()
+        holders.values().stream()
             .filter(one -> !one.attempts.isEmpty() && !one.lastAttempt().dropsColumn())
             .map(one -> Inspection.nameOf(one.table))
             .collect(toSet());
     all.forEach(findings -> erasure.add(findings, accepts, toRedo));
     return erasure;
+  }
+
+  /** The holders, and the targets of the failed writes that read one. */
+  private static List<StoredTable> placesOf(Set<StoredTable> holders, Catalog catalog) {
+    Set<String> sources = new HashSet<>(Set.of(CatalogFold.ANY_SOURCE));
+    holders.forEach(one -> one.sharingFiles().forEach(same -> sources.add(same.identity().id())));
+    Set<StoredTable> places = new LinkedHashSet<>(holders);
+    for (StoredTable target : catalog.stored()) {
+      if (target.identity().failedSources().stream().anyMatch(sources::contains)) {
+        places.add(target);
+        // The record may know its target by name alone, as that of a CTAS that is run again.
+        if (!target.hasUuid() && !target.isOutside() && target.table().exists()) {
+          places.add(target.table().present());
+        }
+      }
+    }
+    // A dropped table comes first, since a later one in its folder takes its files for orphans.
+    return places.stream()
+        .filter(one -> !holders.contains(Folders.migrationOf(one)))
+        .sorted(comparing(StoredTable::exists).thenComparing(Inspection::nameOf))
+        .toList();
   }
 
   private void add(Findings findings, Acceptances accepts, Set<String> toRedo) {
@@ -133,8 +155,16 @@ public record Erasure(
   }
 
   /** Where copies could have been made without the records showing it. */
-  private static List<Findings> unknowns(Warehouse warehouse) {
+  private static List<Findings> unknowns(Warehouse warehouse, Set<StoredTable> holders) {
     List<Findings> unknowns = new ArrayList<>();
+    holders.stream()
+        .filter(one -> one.table().hasUnknownTargets())
+        .map(Inspection::nameOf)
+        .distinct()
+        .map(
+            name ->
+                new Findings(name).add(Kind.UNKNOWN, "a record does not say where its rows went"))
+        .forEach(unknowns::add);
     for (StoredTable stored : warehouse.catalog().stored()) {
       boolean hasFiles =
           stored.exists() ? stored.type() != DatasetType.VIEW : stored.mayHaveLeftFiles();

@@ -7,8 +7,8 @@ import io.icewake.console.catalog.StoredTable;
 import io.icewake.console.erasure.DroppedTable;
 import io.icewake.console.erasure.Findings;
 import io.icewake.console.erasure.LiveTable;
+import io.icewake.console.erasure.Remnant;
 import io.icewake.console.erasure.Remnant.Kind;
-import io.icewake.console.erasure.UnreferencedFiles;
 import io.icewake.engines.EngineException;
 import io.icewake.model.DatasetType;
 import io.icewake.model.mask.Credentials;
@@ -20,42 +20,48 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.stream.Stream;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.exceptions.NoSuchTableException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.PropertyUtil;
+import org.jspecify.annotations.Nullable;
 
-/** Decides what to look at for one table that has held the rows, and looks. */
+/** Decides what to look at for one table that may have the values, and looks. */
 final class Inspection {
   private static final int THREADS = 8;
+  private static final String FAILED_WRITE =
+      "a write of the values failed, and may have left some there";
 
-  private final RowHistory history;
   private final StoredTable stored;
-  private final List<StoredTable> live;
+  private final @Nullable RowHistory history;
+  private final Folders folders;
+  private final Set<String> otherFolders;
   private final CatalogTables tables;
   private final Findings findings;
 
-  private Inspection(RowHistory history, List<StoredTable> live, CatalogTables tables) {
+  /**
+   * Reads what it needs of the index, which serves one thread only.
+   *
+   * @param history null if only a failed write can have brought the values
+   */
+  Inspection(
+      StoredTable stored, @Nullable RowHistory history, Folders folders, CatalogTables tables) {
+    this.stored = stored;
     this.history = history;
-    this.stored = history.table;
-    this.live = live;
+    this.folders = folders;
+    this.otherFolders = new LinkedHashSet<>(folders.setFor(stored));
     this.tables = tables;
     this.findings = new Findings(nameOf(stored));
   }
 
-  /**
-   * Inspects several at once, as most of the time goes into waiting for files.
-   *
-   * @param live all the tables that exist
-   */
-  static List<Findings> ofAll(
-      List<RowHistory> holders, List<StoredTable> live, CatalogTables tables) {
+  /** Runs several at once, as most of the time goes into waiting for files. */
+  static List<Findings> runAll(List<Inspection> inspections) {
     ExecutorService threads = Executors.newFixedThreadPool(THREADS);
     try {
       List<CompletableFuture<Findings>> started =
-          holders.stream()
-              .map(one -> CompletableFuture.supplyAsync(() -> of(one, live, tables), threads))
+          inspections.stream()
+              .map(one -> CompletableFuture.supplyAsync(one::run, threads))
               .toList();
       return new ArrayList<>(started.stream().map(CompletableFuture::join).toList());
     } finally {
@@ -64,44 +70,52 @@ final class Inspection {
   }
 
   /** Never fails: what cannot be read is a finding. */
-  private static Findings of(RowHistory history, List<StoredTable> live, CatalogTables tables) {
-    Inspection inspection = new Inspection(history, live, tables);
+  private Findings run() {
     try {
-      inspection.run();
+      inspect();
     } catch (IOException | RuntimeException e) {
-      // A path in the message may have a partition's value.
-      String masked = EngineException.describe(e).replaceAll("=[^/]*/", "=?/");
-      inspection.findings.add(Kind.UNKNOWN, "it cannot be inspected: " + masked);
+      findings.add(unreadable(nameOf(stored), e));
     }
-    return inspection.findings;
+    return findings;
+  }
+
+  private static Remnant unreadable(String name, Exception cause) {
+    // A path in the message may have a partition's value.
+    String masked = EngineException.describe(cause).replaceAll("=[^/]*/", "=?/");
+    return new Remnant(name, Kind.UNKNOWN, "it cannot be inspected: " + masked);
   }
 
   static String nameOf(StoredTable stored) {
     return stored.isOutside() ? stored.latest().name() : stored.table().name();
   }
 
-  private void run() throws IOException {
-    State now = history.now();
+  private void inspect() throws IOException {
     if (stored.isOutside()) {
-      boolean written = !history.tree.made().isEmpty();
-      findings.add(
-          written ? Kind.EXPORT : Kind.SOURCE,
-          written ? "the values were written there" : "the values were read from there");
+      if (history == null) {
+        findings.add(Kind.EXPORT, FAILED_WRITE);
+      } else if (history.tree.made().isEmpty()) {
+        findings.add(Kind.SOURCE, "the values were read from there");
+      } else {
+        findings.add(Kind.EXPORT, "the values were written there");
+      }
     } else if (!stored.exists()) {
       inspectDropped();
-    } else if (now.held()) {
-      findings.add(Kind.ROWS, whyHeld(now));
+    } else if (history != null && history.now().held()) {
+      findings.add(Kind.ROWS, whyHeld(history));
     } else if (stored.type() != DatasetType.ICEBERG || !stored.hasUuid()) {
-      findings.add(Kind.UNKNOWN, "only the files of Iceberg tables can be judged");
+      findings.add(
+          Kind.UNKNOWN,
+          history == null ? FAILED_WRITE : "only the files of Iceberg tables can be judged");
+    } else if (history == null) {
+      Table table = loadOwn();
+      LiveTable.inspectFolder(table, neighbours(table.location()), findings);
     } else {
-      if (now.loadedFrom() != null) {
-        findings.add(Kind.LOADED_AGAIN, "since the deletion it took rows from " + now.loadedFrom());
-      }
-      inspectLive();
+      inspectLive(history);
     }
   }
 
-  private String whyHeld(State now) {
+  private static String whyHeld(RowHistory history) {
+    State now = history.now();
     if (history.attempts.isEmpty()) {
       return (now.loadedFrom() == null ? "a source of the values" : "a copy of " + now.loadedFrom())
           + "; delete from it under the tag, or rebuild it";
@@ -115,22 +129,14 @@ final class Inspection {
         : "main does not follow the deletion; delete from it again";
   }
 
-  private void inspectLive() throws IOException {
-    Table table = load(stored);
-    Set<String> folders = new LinkedHashSet<>(stored.identity().locations());
-    Stream.of(
-            TableProperties.WRITE_DATA_LOCATION,
-            TableProperties.WRITE_METADATA_LOCATION,
-            "write.object-storage.path",
-            "write.folder-storage.path")
-        .filter(table.properties()::containsKey)
-        .forEach(key -> folders.add(table.properties().get(key)));
-    for (String folder : folders) {
-      if (!isWithin(folder, table.location())) {
-        findings.add(
-            Kind.UNKNOWN,
-            "files that nothing refers to may also lie in " + Credentials.mask(folder));
-      }
+  private void inspectLive(RowHistory rows) throws IOException {
+    String loadedFrom = rows.now().loadedFrom();
+    if (loadedFrom != null) {
+      findings.add(Kind.LOADED_AGAIN, "since the deletion it took rows from " + loadedFrom);
+    }
+    Table table = loadOwn();
+    if (!table.partitionStatisticsFiles().isEmpty()) {
+      findings.add(Kind.UNKNOWN, "its partition statistics may still name removed partitions");
     }
     if (PropertyUtil.propertyAsInt(
             table.properties(), TableProperties.WRITE_PARTITION_SUMMARY_LIMIT, 0)
@@ -139,15 +145,41 @@ final class Inspection {
           Kind.UNKNOWN,
           "its old metadata files may have the values of partitions, as write.summary.partition-limit is set");
     }
-    LiveTable.inspect(table, history, neighbours(table.location()), findings);
+    LiveTable.inspect(table, rows, neighbours(table.location()), findings);
+  }
+
+  /** Notes on the way the folders other than its present one. */
+  private Table loadOwn() {
+    Table table = load(stored);
+    otherFolders.addAll(stored.identity().locations());
+    otherFolders.addAll(Folders.namedIn(table.properties()));
+    noteFoldersOutside(List.of(table.location()));
+    return table;
+  }
+
+  /** Other tables may write there too, so a listing could not tell whose a file is. */
+  private void noteFoldersOutside(List<String> listed) {
+    otherFolders.stream()
+        .filter(folder -> listed.stream().noneMatch(own -> Folders.isWithin(folder, own)))
+        .map(Credentials::mask)
+        .distinct()
+        .forEach(
+            folder ->
+                findings.add(
+                    Kind.UNKNOWN, "files that nothing refers to may also lie in " + folder));
   }
 
   private void inspectDropped() throws IOException {
-    List<String> folders = stored.identity().locations();
-    if (folders.isEmpty() && stored.mayHaveLeftFiles()) {
+    List<String> own = stored.identity().locations();
+    if (own.isEmpty() && stored.mayHaveLeftFiles()) {
       findings.add(Kind.UNKNOWN, "dropped without PURGE, and no record has its folder");
+    } else if (own.isEmpty() && !stored.identity().failedSources().isEmpty()) {
+      findings.add(Kind.UNKNOWN, FAILED_WRITE);
+    } else if (own.isEmpty() && stored.type() == DatasetType.UNRESOLVED) {
+      findings.add(Kind.UNKNOWN, "the values were read from it, and no record has its folder");
     }
-    for (String folder : folders) {
+    noteFoldersOutside(own);
+    for (String folder : own) {
       String uuid = stored.hasUuid() ? stored.identity().id() : null;
       if (folder.contains("?")) {
         throw new UserError("the records mask a part of its folder " + folder);
@@ -158,19 +190,30 @@ final class Inspection {
     }
   }
 
-  /** After a rename or a drop, a new table of the same name often gets the same folder. */
   private List<Table> neighbours(String folder) {
     List<Table> neighbours = new ArrayList<>();
-    for (StoredTable other : live) {
-      if (other != stored
-          && other.identity().locations().stream()
-              .anyMatch(own -> isWithin(own, folder) || isWithin(folder, own))) {
-        if (other.type() != DatasetType.ICEBERG
-            || other.table().stored().stream().noneMatch(StoredTable::hasUuid)) {
-          throw new UserError("it shares its folder with " + nameOf(other));
-        } else if (other.hasUuid()) {
-          neighbours.add(load(other));
+    for (StoredTable other : folders.neighbours(stored, folder)) {
+      boolean isReadable =
+          other.type() == DatasetType.ICEBERG
+              && other.table().stored().stream().anyMatch(StoredTable::hasUuid);
+      if (!isReadable && Folders.liesAt(other, folder)) {
+        throw new UserError("it shares its folder with " + nameOf(other));
+      } else if (isReadable && other.hasUuid()) {
+        neighbours.add(load(other));
+      }
+    }
+    for (String name : stored.otherRegistrations()) {
+      try {
+        Table twin = tables.load(name);
+        if (twin.uuid().toString().equals(stored.identity().id())) {
+          neighbours.add(twin);
+          String detail = "%s is registered under this name too; drop one of them without PURGE";
+          findings.add(new Remnant(name, Kind.ROWS, detail.formatted(nameOf(stored))));
         }
+      } catch (NoSuchTableException droppedElsewhere) {
+        // Its files count among those that nothing refers to.
+      } catch (RuntimeException e) {
+        findings.add(unreadable(name, e));
       }
     }
     return neighbours;
@@ -182,9 +225,5 @@ final class Inspection {
       throw new UserError("the catalog's " + nameOf(wanted) + " is not the table of the records");
     }
     return table;
-  }
-
-  private static boolean isWithin(String folder, String outer) {
-    return UnreferencedFiles.pathOf(folder + "/").startsWith(UnreferencedFiles.pathOf(outer + "/"));
   }
 }

@@ -31,6 +31,7 @@ final class RowHistories {
   private record Scan(long n, long snapshot) {}
 
   private final Map<StoredTable, RowHistory> histories = new LinkedHashMap<>();
+  private final Map<StoredTable, StoredTable> migratedFrom = new LinkedHashMap<>();
   private final Map<Long, List<Scan>> scans;
   private final ValueFlows flows;
   private final Predicate<String> isAccepted;
@@ -47,6 +48,13 @@ final class RowHistories {
         new HashSet<>(log.list(Long.class, "SELECT n FROM uses WHERE fromSnapshot IS NOT NULL"));
     Set<StoredTable> tables = new LinkedHashSet<>(flows.origins);
     tables.addAll(flows.edgesByTarget.keySet());
+    for (StoredTable old : tables) {
+      StoredTable migrated = Folders.migrationOf(old);
+      if (migrated != null) {
+        migratedFrom.put(migrated, old);
+      }
+    }
+    tables.addAll(migratedFrom.keySet());
     Map<Integer, List<TableCommit>> rows =
         log
             .list(
@@ -74,7 +82,8 @@ final class RowHistories {
               tagged.byTable.getOrDefault(table, List.of()),
               isOrigin ? tagged.start() : 0,
               isOrigin
-                  || edgesInto(table).stream().anyMatch(e -> e.flow().runs().first() < pruned));
+                  || edgesInto(table).stream().anyMatch(e -> e.flow().runs().first() < pruned)
+                  || (migratedFrom.containsKey(table) && table.identity().firstCreated() < pruned));
       histories.put(table, history);
       for (Snapshot snapshot : history.tree.made()) {
         commits.add(new Commit(history, snapshot, requireNonNull(snapshot.commit)));
@@ -85,8 +94,10 @@ final class RowHistories {
   }
 
   /** Of the tables that have ever held the rows. */
-  List<RowHistory> holders() {
-    return histories.values().stream().filter(RowHistory::everHeld).toList();
+  Map<StoredTable, RowHistory> holders() {
+    Map<StoredTable, RowHistory> holders = new LinkedHashMap<>(histories);
+    holders.values().removeIf(history -> !history.everHeld());
+    return holders;
   }
 
   private Collection<Edge> edgesInto(StoredTable table) {
@@ -97,7 +108,11 @@ final class RowHistories {
     TableCommit row = commit.row;
     StoredTable target = commit.history.table;
     boolean keepsOwn = false;
-    String source = null;
+    // The record of a migration has no source, since the files stay where they are.
+    RowHistory old = histories.get(migratedFrom.get(target));
+    boolean migrates = row.operation() == Operation.CALL && row.empties();
+    String source =
+        migrates && old != null && old.everHeld() ? "the table before its migration" : null;
     for (Edge edge : edgesInto(target)) {
       Flow flow = edge.flow();
       boolean ran =

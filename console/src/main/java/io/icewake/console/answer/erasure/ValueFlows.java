@@ -54,14 +54,21 @@ final class ValueFlows {
       origins.add(start.stored);
     }
     walk(Direction.UPSTREAM, starts).forEach(step -> starts.add(Start.at(step)));
-    for (Start start : List.copyOf(starts)) {
+    Set<Start> wholeSources = new LinkedHashSet<>();
+    for (Start start : starts) {
       for (Flow flow : start.stored.inflows(Flow.Grain.TABLES)) {
         if (flow.columnDoubt() != null && flow.source().type() != DatasetType.VIEW) {
-          starts.add(new Start(flow.sourceTable(), flow.source(), null));
+          wholeSources.add(new Start(flow.sourceTable(), flow.source(), null));
         }
       }
     }
-    starts.forEach(start -> origins.add(start.stored));
+    starts.addAll(wholeSources);
+    walk(Direction.UPSTREAM, wholeSources).forEach(step -> starts.add(Start.at(step)));
+    for (Start start : starts) {
+      origins.add(start.stored);
+      // A source that was read by its folder, or without its UUID, is such a table too.
+      start.stored.sharingFiles().stream().filter(ValueFlows::hasOwnRows).forEach(origins::add);
+    }
     for (Step step : walk(Direction.DOWNSTREAM, starts)) {
       Flow flow = step.flow();
       for (Step before : step.before()) {

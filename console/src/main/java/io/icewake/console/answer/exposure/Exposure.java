@@ -8,7 +8,8 @@ import io.icewake.console.catalog.Labels;
 import io.icewake.console.catalog.LabelsFile;
 import io.icewake.console.catalog.StoredTable;
 import io.icewake.console.catalog.fold.Execution;
-import io.icewake.console.catalog.format.TimedState;
+import io.icewake.console.catalog.format.KeptSnapshot;
+import io.icewake.console.catalog.format.SeenSnapshot;
 import io.icewake.console.graph.LabelledValues;
 import io.icewake.console.log.Warehouse;
 import io.icewake.model.DatasetType;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns those of tables and views that hold them now
  * @param inOldSnapshots those that were overwritten or dropped, in Iceberg tables that still exist,
- *     until the watcher sees their snapshots expire
+ *     until a record shows that their snapshots have expired
  * @param inDroppedTables those of tables that were dropped, and whose files may still be there
  * @param exports all that were ever written to files, databases and topics
  * @param stopped the columns that declare {@code none}, and would else have the label
@@ -132,13 +133,20 @@ public record Exposure(
         new LabelDoubts(warehouse, labels, values).find());
   }
 
-  /** Gives 0 unless the watcher has told which snapshots are left. */
+  /** Gives 0 unless a record has told which snapshots are left. */
   private static long keptSince(Warehouse warehouse, StoredTable table) {
-    TimedState timed = table.columns().state();
-    Long oldest = timed == null ? null : Execution.snapshot(timed.state().oldestSnapshotId());
-    return oldest == null
-        ? 0
-        : warehouse.log().number("SELECT min(time) FROM commits WHERE snapshot = ?", oldest);
+    SeenSnapshot oldest = table.columns().oldest();
+    Long id = oldest == null ? null : Execution.snapshot(oldest.id());
+    if (id == null || !table.otherRegistrations().isEmpty()) {
+      return 0;
+    }
+    // The commit may have been pruned.
+    return table.checkpointed().snapshots().stream()
+        .filter(kept -> kept.id().equals(id.toString()))
+        .mapToLong(KeptSnapshot::time)
+        .min()
+        .orElseGet(
+            () -> warehouse.log().number("SELECT min(time) FROM commits WHERE snapshot = ?", id));
   }
 
   private static List<Reader> readers(Warehouse warehouse, LabelledValues values) {

@@ -24,6 +24,7 @@ import io.icewake.model.OutputColumn;
 import io.icewake.model.Read;
 import io.icewake.model.TableState;
 import io.icewake.model.Write;
+import io.icewake.model.WriteInputs;
 import io.icewake.model.names.TableProperties;
 import io.icewake.model.rows.AccessRow.Access;
 import io.icewake.model.rows.Effects;
@@ -40,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What some new records add to the catalog, table by table. */
 public final class CatalogFold {
+  /** Stands among the sources of failed writes for those that a record does not name. */
+  public static final String ANY_SOURCE = "*";
+
   private static final Set<ChangeType> OF_COLUMNS =
       EnumSet.of(
           ChangeType.COLUMN_ADDED,
@@ -169,7 +173,9 @@ public final class CatalogFold {
       // Trino's target of unknown type would else replace the table or view of that name.
       boolean isOfKnownType =
           write.type() != DatasetType.UNRESOLVED || execution.record().engine() == null;
-      if (isOfKnownType && execution.rows().tookEffect(write)) {
+      if (!execution.rows().tookEffect(write)) {
+        addFailed(table, execution, write);
+      } else if (isOfKnownType) {
         add(table, execution, write);
         new TableCommits(n, execution, write, this).addTo(table, statements);
       }
@@ -179,6 +185,23 @@ public final class CatalogFold {
       addChanges(execution);
     }
     return commits;
+  }
+
+  /** The tasks that had finished leave their files, though no snapshot refers to them. */
+  private static void addFailed(TableFold table, Execution execution, Write write) {
+    List<String> sources = new ArrayList<>(0);
+    for (Read read : execution.record().reads()) {
+      if (execution.mayHaveSeen(read) && WriteInputs.feeds(read, write)) {
+        sources.add(idOf(read));
+      }
+    }
+    if (execution.record().cost() != null && execution.effects().whySourcesUnknown() != null) {
+      sources.add(ANY_SOURCE);
+    }
+    sources.forEach(table::failedToCopy);
+    if (!sources.isEmpty() && write.uuid() != null) {
+      table.locatedAt(write.location(), execution.start());
+    }
   }
 
   private void add(Execution execution, Read read) {

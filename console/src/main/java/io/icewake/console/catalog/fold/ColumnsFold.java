@@ -7,6 +7,7 @@ import io.icewake.console.catalog.format.ColumnLineage;
 import io.icewake.console.catalog.format.SchemaChange;
 import io.icewake.console.catalog.format.SeenLabels;
 import io.icewake.console.catalog.format.SeenSchema;
+import io.icewake.console.catalog.format.SeenSnapshot;
 import io.icewake.console.catalog.format.TableColumns;
 import io.icewake.console.catalog.format.TimedState;
 import io.icewake.model.ChangeType;
@@ -44,6 +45,7 @@ final class ColumnsFold {
   private final Map<Long, ColumnLineage> lineage = new TreeMap<>();
   private @Nullable TimedState state;
   private @Nullable TimedState refs;
+  private @Nullable SeenSnapshot oldest;
   private @Nullable String lastWriter;
   private long lastWritten;
 
@@ -114,6 +116,14 @@ final class ColumnsFold {
     if (!next.state().branches().isEmpty() || !next.state().tags().isEmpty()) {
       refs = refs == null || refs.time() <= next.time() ? next : refs;
     }
+    String id = next.state().oldestSnapshotId();
+    if (id != null) {
+      keepsFrom(SeenSnapshot.builder().id(id).time(next.time()).ended(next.time()).build());
+    }
+  }
+
+  private void keepsFrom(SeenSnapshot next) {
+    oldest = oldest == null || oldest.time() <= next.time() ? next : oldest;
   }
 
   void writtenBy(@Nullable String user, long time) {
@@ -141,6 +151,7 @@ final class ColumnsFold {
     changes.addAll(other.changes());
     other.lineage().forEach(this::add);
     Stream.of(other.refs(), other.state()).filter(Objects::nonNull).forEach(this::add);
+    Stream.ofNullable(other.oldest()).forEach(this::keepsFrom);
     writtenBy(other.lastWriter(), written);
   }
 
@@ -183,6 +194,7 @@ final class ColumnsFold {
         List.copyOf(lineage.values()),
         state,
         refs,
+        oldest,
         lastWriter);
   }
 }

@@ -101,6 +101,17 @@ public record Execution(
         : access;
   }
 
+  /** A statement that failed after it began may have shown values, if only in its message. */
+  public boolean mayHaveSeen(Read read) {
+    if (access(read) == Access.INSPECT
+        || operation() == Operation.CREATE_VIEW
+        || operation() == Operation.ALTER_VIEW) {
+      return false;
+    }
+    boolean ranTasks = record.cost() != null || read.files() != null;
+    return ran || ranTasks || (record.status() != Status.DENIED && !read.notScanned());
+  }
+
   /** Whether the record leaves open which of a view's columns were used, as those of 0.1.0 do. */
   public boolean lacksColumnsOf(Read read) {
     return read.type() == DatasetType.VIEW

@@ -51,6 +51,7 @@ public final class TableFold {
   private final Map<Long, WriteStatement> statements = new TreeMap<>();
   private final Set<WholeBatch> batches = new HashSet<>();
   private final Set<String> pinned = new TreeSet<>();
+  private final Set<String> failedSources = new TreeSet<>();
   private final List<TableCommit> commits = new ArrayList<>();
   private TableWrites writes = TableWrites.builder().build();
   private long created;
@@ -134,6 +135,10 @@ public final class TableFold {
     targetsUnknown |= forUnknownTarget;
   }
 
+  void failedToCopy(String source) {
+    failedSources.add(source);
+  }
+
   void purgedAt(long time) {
     purged = Math.max(purged, time);
   }
@@ -180,6 +185,7 @@ public final class TableFold {
   private void add(TableIdentity other) {
     other.names().forEach(this::add);
     renames.addAll(other.renames());
+    failedSources.addAll(other.failedSources());
     long last = other.names().stream().mapToLong(TableName::seen).max().orElse(0);
     for (int i = 0; i < other.locations().size(); i++) {
       locatedAt(other.locations().get(i), last - other.locations().size() + i);
@@ -320,6 +326,7 @@ public final class TableFold {
             latest(
                 locations.keySet(), one -> requireNonNull(locations.get(one)), Integer.MAX_VALUE))
         .sources(List.copyOf(sources))
+        .failedSources(List.copyOf(failedSources))
         .created(created)
         .firstCreated(firstCreated)
         .firstRead(firstRead)
