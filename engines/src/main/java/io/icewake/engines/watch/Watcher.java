@@ -83,15 +83,15 @@ public final class Watcher implements AutoCloseable {
     limit = new RequestLimit(options.requestsPerSecond());
     PropertyMasker masker = new PropertyMasker(settings.get(HookSettings.SHOWN_PROPERTIES));
     state = new WatchState(options.state());
-    since = state.since(String.join(",", namespaceNames()), System.currentTimeMillis());
+    since = state.since(String.join(",", names(options.namespaces())), System.currentTimeMillis());
     recorder = new Recorder(catalog, masker, state, publisher, limit, since);
     schedule =
         new Schedule(
             recorder, options, (name, error) -> report(catalog.nameOf(name.identifier()), error));
   }
 
-  private List<String> namespaceNames() {
-    return options.namespaces().stream().map(catalog::nameOf).sorted().distinct().toList();
+  private List<String> names(List<Namespace> namespaces) {
+    return namespaces.stream().map(catalog::nameOf).sorted().distinct().toList();
   }
 
   /** Looks at everything once. */
@@ -245,10 +245,16 @@ public final class Watcher implements AutoCloseable {
       return;
     }
     Listing last = lastListing();
+    // A mistyped namespace must not count as watched.
+    List<Namespace> present =
+        options.namespaces().stream().filter(one -> !last.missing.contains(one)).toList();
+    if (present.isEmpty() && !options.namespaces().isEmpty()) {
+      return;
+    }
     Watch now =
         new Watch(
             catalog.description().name(),
-            namespaceNames(),
+            names(present),
             Instant.ofEpochMilli(since),
             last.failures.size() + schedule.failing().size() + listedButAbsent().size());
     if (!now.equals(coverage) || time - coverageTold >= REPEAT_COVERAGE) {

@@ -88,9 +88,13 @@ class TroubledCatalogTest extends WatchFixture {
     look();
     rest.requests.clear();
     namespaces = List.of(Namespace.of("shop"), Namespace.of("shoq"));
-    assertThat(changes(look())).isEmpty();
+    assertThat(look())
+        .singleElement()
+        .satisfies(one -> assertThat(one.watch().namespaces()).containsExactly("lake.shop"));
     assertThat(rest.requests).noneMatch(request -> request.contains("/hr"));
     assertThat(summary.problems()).containsOnlyKeys("lake.shoq");
+    namespaces = List.of(Namespace.of("shoq"));
+    assertThat(look()).isEmpty();
   }
 
   @Test
