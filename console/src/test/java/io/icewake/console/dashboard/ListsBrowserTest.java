@@ -110,6 +110,19 @@ class ListsBrowserTest extends Browser {
   }
 
   @Test
+  void impactShowsWritersOtherEnginesAndDoubts() throws Exception {
+    history.insert("orders", "raw").tags(Map.of("task", "load"));
+    history.insert("mart", "orders").tags(Map.of("task", "build"));
+    history.query("orders").user("ana").engine("trino");
+    browser.get(view(serve(), "impact?table=orders"));
+    awaitText(card("Tasks that write") + " tbody tr:first-child", "loadwrites it");
+    awaitText(card("Tasks that write") + " tbody tr", "buildbuilds on it");
+    awaitText(card("Read in"), "ana");
+    awaitText(".coverage .period", "Trino's queries are recorded from");
+    awaitText(".coverage li", "No record shows the making of");
+  }
+
+  @Test
   void searchFindsQuotedNamesFieldsEarlierNamesAndTasks() throws Exception {
     history.create("`my orders`", "unit price", "fare", "tip");
     history.alter(
