@@ -136,6 +136,11 @@ public final class Pruner {
         List.copyOf(faults));
   }
 
+  /** Whether the trail has been pruned, but only by releases that left no checkpoint. */
+  public boolean wasPrunedWithoutCheckpoint() {
+    return survey.ledger.checkpoint() == null && !Ledger.notes(trail.entries).isEmpty();
+  }
+
   /**
    * Deletes whatever the faults. Those that expire are noted; the others remain faults.
    *

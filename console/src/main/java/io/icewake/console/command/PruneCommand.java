@@ -14,6 +14,7 @@ import io.icewake.trail.TrailKeys;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -91,9 +92,13 @@ public final class PruneCommand extends TrailCommand {
       }
       boolean refused = plan.faults().stream().anyMatch(this::stops);
       if (!refused && !dryRun) {
+        List<String> gaps = new ArrayList<>(gaps(plan));
+        if (pruner.wasPrunedWithoutCheckpoint()) {
+          gaps.add(Checkpoints.NOTHING_KEPT);
+        }
         pruner.delete(
             (previous, expiring, limit, out) ->
-                Checkpoints.write(previous, expiring, limit, gaps(plan), out, indexes.root));
+                Checkpoints.write(previous, expiring, limit, gaps, out, indexes.root));
         forgetInIndex(location);
       }
       Outcome outcome =

@@ -43,6 +43,11 @@ import org.jspecify.annotations.Nullable;
  * a header, and then a line for each table.
  */
 public final class Checkpoints {
+  /** The doubt that a prune without a checkpoint leaves. */
+  public static final String NOTHING_KEPT =
+      "an earlier release pruned records and kept nothing of them, so their flows are unknown and"
+          + " their snapshots seem written outside Icewake";
+
   private static final int FORMAT = 1;
   private static final int TABLES_AT_ONCE = 10_000;
 
@@ -157,6 +162,10 @@ public final class Checkpoints {
       try (InputStream checkpoint = prune.openCheckpoint()) {
         if (checkpoint != null) {
           read(checkpoint, database, catalog);
+        } else {
+          database.insert(
+              Log.Fault.class,
+              List.of(new Log.Fault(Doubt.Code.RECORDS_LOST, PART, 0, NOTHING_KEPT)));
         }
       }
     }
