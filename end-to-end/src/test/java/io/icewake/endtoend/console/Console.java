@@ -69,6 +69,13 @@ public record Console(Path records, Path index, String catalog) {
     return call((line + " --format=json --index=" + index).split(" ", -1));
   }
 
+  /** The output of a command that must end with this exit code. */
+  public static String output(int code, Object... words) throws Exception {
+    Outcome outcome = call(Arrays.stream(words).map(Object::toString).toArray(String[]::new));
+    assertThat(outcome.code()).as(outcome.toString()).isEqualTo(code);
+    return outcome.out();
+  }
+
   /** Runs any command. Iceberg finds its catalogs through the thread's class loader. */
   public static Outcome call(String... words) throws Exception {
     StringWriter out = new StringWriter();

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.icewake.endtoend.Records;
+import io.icewake.endtoend.Release;
 import io.icewake.endtoend.console.Launcher.Outcome;
 import io.icewake.model.Commit;
 import io.icewake.model.DatasetType;
@@ -15,6 +18,7 @@ import io.icewake.model.RecordIds;
 import io.icewake.model.Write;
 import io.icewake.model.codec.JsonCodec;
 import io.icewake.testing.KafkaBroker;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,8 +28,11 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LoadTest {
   @TempDir Path home;
@@ -118,6 +125,7 @@ class LoadTest {
         .containsOnlyOnce("(3 rows)");
   }
 
+  @Tag("all")
   @Test
   void aDayIsNotLoadedAgainOnceItIsCompacted() throws Exception {
     Launcher icewake = new Launcher(home, "3.5");
@@ -134,52 +142,59 @@ class LoadTest {
     }
   }
 
-  /** The sample has the records of a job, and the data files that 0.1.0 loaded them into. */
-  @Test
-  void tablesOfFormatOneAreMigrated() throws Exception {
+  /** One row of 0.1.0 is corrected: the definition of a temporary view is no read. */
+  @ParameterizedTest
+  @CsvSource({"V0_1_0, 1", "V0_2_0, 0"})
+  void theTablesAndCheckpointOfAReleaseAreTakenOver(Release release, int corrected)
+      throws Exception {
     Launcher icewake = new Launcher(home, "3.5");
-    Path sample = Path.of("src/test/resources/sql-tables-v1").toAbsolutePath();
-    List<String> tables =
-        List.of("statements", "table_access", "table_lineage", "column_lineage", "table_changes");
-    StringBuilder restore = new StringBuilder("CREATE NAMESPACE icewake;");
-    List<String> changed = new ArrayList<>();
-    for (String table : tables) {
-      String file = "parquet.`%s/%s.parquet`".formatted(sample, table);
-      restore.append(
-          """
-          CREATE TABLE icewake.%s PARTITIONED BY (days(start_time))
-          TBLPROPERTIES ('icewake.format' = '1', 'icewake.table-id' = 'old') AS SELECT * FROM %s;"""
-              .formatted(table, file));
-      changed.add(
-          "SELECT to_json(struct(*)) FROM icewake.%s EXCEPT ALL SELECT to_json(struct(*)) FROM %s"
-              .formatted(table, file));
+    Path sample = home.resolve("sample");
+    release.copyTo(sample);
+    StringBuilder settings =
+        new StringBuilder("spark.sql.catalog.lake.warehouse viewfs://sample/warehouse\n");
+    Release.mount(sample).forEach((key, value) -> settings.append(key + " " + value + "\n"));
+    String conf = "--properties-file=" + icewake.file("sample.conf", settings.toString());
+    String[] load = {
+      "load", "--from=viewfs://sample/trail", "--checkpoint=viewfs://sample/checkpoints", conf
+    };
+    List<String> lost = new ArrayList<>();
+    List<String> gained = new ArrayList<>();
+    for (File table : sample.resolve("warehouse/icewake").toFile().listFiles()) {
+      JsonNode metadata = new ObjectMapper().readTree(new File(table, "metadata/v2.metadata.json"));
+      String rows = "SELECT to_json(struct(*)) FROM icewake." + table.getName();
+      String before = rows + " VERSION AS OF " + metadata.required("current-snapshot-id");
+      String after = rows + " WHERE start_time < TIMESTAMP '2025-03-03 00:00:00Z'";
+      lost.add(before + " EXCEPT ALL " + after);
+      gained.add(after + " EXCEPT ALL " + before);
     }
-    icewake.output("run", icewake.file("restore.sql", restore.toString()));
 
-    icewake.output("load", "--from", sample.resolve("records.jsonl").toString());
+    assertThat(icewake.output(load)).contains("up to date");
 
     icewake.file(
         "check.sql",
         """
-        SELECT 'changed', count(*) FROM ((%s));
+        SELECT 'lost', count(*) FROM ((%s));
+        SELECT 'gained', count(*) FROM ((%s));
         SELECT 'inspected', table_name FROM icewake.table_access WHERE access = 'INSPECT';
         SELECT 'statements', count(*) FROM icewake.statements;
         SELECT 'filtered', table_name, column_name FROM icewake.column_filters;
         SELECT 'ended', operation FROM icewake.table_writes WHERE ends_flows AND table_name = 'lake.shop.t';
         SHOW TBLPROPERTIES icewake.table_access ('icewake.format');
         ALTER TABLE icewake.table_access SET TBLPROPERTIES ('icewake.format' = '3')"""
-            .formatted(String.join(") UNION ALL (", changed)));
-    assertThat(icewake.output("run", "check.sql").replaceAll(" +", " "))
+            .formatted(String.join(") UNION ALL (", lost), String.join(") UNION ALL (", gained)));
+    assertThat(icewake.output("run", "check.sql", conf).replaceAll(" +", " "))
         .contains(
-            " changed 1\n",
+            " lost " + corrected + "\n",
+            " gained " + corrected + "\n",
             " inspected lake.shop.t\n (1 row)",
-            " statements 8\n",
+            " statements 10\n",
             " filtered lake.shop.old phone\n (1 row)",
             " ended REPLACE_TABLE_AS_SELECT\n",
             " icewake.format 2\n");
-    assertThat(icewake.run("load").err()).contains("has the format 3 of a later release");
+    assertThat(icewake.run(load).err()).contains("has the format 3 of a later release");
   }
 
+  @Tag("all")
   @Test
   void aContinuousLoadFromATopicDoesNotFeedItself() throws Exception {
     Launcher icewake = new Launcher(home, "3.5");
