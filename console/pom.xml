@@ -15,6 +15,8 @@
     <aws.version>1.12.797</aws.version>
     <duckdb.version>1.5.6.0</duckdb.version>
     <spark.version>3.5.10</spark.version>
+    <!-- Its tests outlast those of the other modules, so one fork would leave a core idle. -->
+    <forkCount>2</forkCount>
     <vendor>${project.build.outputDirectory}/io/icewake/console/ui/vendor</vendor>
   </properties>
 

@@ -194,6 +194,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- The short tests come last in this order, so that both forks end together. -->
+          <runOrder>reversealphabetical</runOrder>
           <systemPropertyVariables>
             <icewake.version>${project.version}</icewake.version>
             <driver.jvm.options>${test.jvm.options}</driver.jvm.options>

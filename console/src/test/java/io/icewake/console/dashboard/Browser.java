@@ -26,7 +26,11 @@ import org.openqa.selenium.logging.LogEntry;
 
 /** Drives the dashboard in headless Chromium. */
 abstract class Browser extends DashboardTest {
-  static final Path DOWNLOADS = Path.of("target/downloads").toAbsolutePath();
+  /** The tests run in two processes, and each has a browser of its own. */
+  private static final Path HOME =
+      Path.of("target", "browser-" + ProcessHandle.current().pid()).toAbsolutePath();
+
+  static final Path DOWNLOADS = HOME.resolve("downloads");
 
   static ChromeDriver browser;
 
@@ -62,12 +66,11 @@ abstract class Browser extends DashboardTest {
       options.setCapability("goog:loggingPrefs", Map.of("browser", Level.SEVERE.getName()));
       options.setExperimentalOption(
           "prefs", Map.of("download.default_directory", DOWNLOADS.toString()));
-      String home = new File("target/browser-home").getAbsolutePath();
       browser =
           new ChromeDriver(
               new ChromeDriverService.Builder()
                   .usingDriverExecutable(driver.get())
-                  .withEnvironment(Map.of("HOME", home))
+                  .withEnvironment(Map.of("HOME", HOME.toString()))
                   .build(),
               options);
     }
