@@ -63,6 +63,12 @@ class ReleasedTrailTest {
     continueAndPrune(oldPublicKey);
 
     assertSaysWhatThePruneTook(console.withIndex("after"));
+    assertThat(flows(console.withIndex("after"))).contains("shop.new shop.t", "shop.copy shop.t");
+    for (Path file : Release.files(trail.resolve("day=2025-03-03"))) {
+      Files.delete(file);
+    }
+    assertThat(output(1, "verify", trail, oldPublicKey, newPublicKey))
+        .contains("not found, though sealed");
   }
 
   @Test
