@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.icewake</groupId>
     <artifactId>icewake</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>icewake-end-to-end</artifactId>

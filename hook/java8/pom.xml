@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.icewake</groupId>
     <artifactId>icewake-hook</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>icewake-hook-java8</artifactId>

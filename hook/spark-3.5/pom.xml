@@ -5,7 +5,7 @@
   <parent>
     <groupId>io.icewake</groupId>
     <artifactId>icewake-hook</artifactId>
-    <version>0.2.0</version>
+    <version>0.3.0</version>
   </parent>
 
   <artifactId>icewake-spark-3.5_2.12</artifactId>
