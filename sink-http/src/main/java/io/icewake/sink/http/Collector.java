@@ -1,6 +1,7 @@
 package io.icewake.sink.http;
 
 import io.icewake.delivery.InvalidSettingException;
+import io.icewake.delivery.Setting;
 import io.icewake.delivery.Settings;
 import io.icewake.delivery.SinkContext;
 import java.io.ByteArrayOutputStream;
@@ -83,22 +84,28 @@ final class Collector implements Closeable {
     Map<String, String> headers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     headers.put(
         "Content-Type", hasLines(context) ? "application/x-ndjson" : "application/octet-stream");
-    for (Map.Entry<String, String> header : settings.get(HttpSinkFactory.HEADERS).entrySet()) {
-      String name = header.getKey();
-      if (!name.matches("(?i)(?!content-(length|encoding)$|transfer-encoding$)[\\w.-]+")
-          || !isPrintable(header.getValue())) {
-        throw new InvalidSettingException(
-            settings.key(HttpSinkFactory.HEADERS) + name,
-            "(hidden)",
-            "one line of ASCII, for a header that the sink does not set itself");
-      }
-      headers.put(name, header.getValue());
-    }
+    headers.putAll(given(settings, HttpSinkFactory.HEADERS));
+    headers.putAll(given(settings, HttpSinkFactory.SECRET_HEADERS));
     String token = settings.find(HttpSinkFactory.TOKEN);
     if (token != null) {
       String value = settings.get(HttpSinkFactory.AUTH_SCHEME) + " " + token;
       if (headers.put("Authorization", value) != null) {
         throw settings.invalid(HttpSinkFactory.TOKEN, "left out beside headers.Authorization");
+      }
+    }
+    return headers;
+  }
+
+  private static Map<String, String> given(Settings settings, Setting<Map<String, String>> prefix) {
+    Map<String, String> headers = settings.get(prefix);
+    for (Map.Entry<String, String> header : headers.entrySet()) {
+      String name = header.getKey();
+      if (!name.matches("(?i)(?!content-(length|encoding)$|transfer-encoding$)[\\w.-]+")
+          || !isPrintable(header.getValue())) {
+        throw new InvalidSettingException(
+            settings.key(prefix) + name,
+            "(hidden)",
+            "one line of ASCII, for a header that the sink does not set itself");
       }
     }
     return headers;

@@ -37,7 +37,11 @@ public final class HttpSinkFactory implements SinkFactory {
           "The word before the token, such as `Splunk` or `Basic`.");
 
   static final Setting<Map<String, String>> HEADERS =
-      Setting.prefix("headers.", "A header of each request, such as `headers.X-Api-Key`.")
+      Setting.prefix("headers.", "A header of each request, such as `headers.X-Team`.").asSecret();
+
+  /** Spark hides a setting by its key, which here has a word that its default pattern knows. */
+  static final Setting<Map<String, String>> SECRET_HEADERS =
+      Setting.prefix("secretHeaders.", "The same, but Spark's UI and event log hide its value.")
           .asSecret();
 
   static final Setting<Boolean> GZIP = Setting.flag("gzip", true, "Compresses each request.");
@@ -75,6 +79,7 @@ public final class HttpSinkFactory implements SinkFactory {
         TOKEN,
         AUTH_SCHEME,
         HEADERS,
+        SECRET_HEADERS,
         GZIP,
         BATCH_SIZE,
         INTERVAL,

@@ -72,6 +72,7 @@ class HttpSinkTest {
   void postsBatchesOfLinesWithTheirLength(boolean gzip) throws IOException {
     driver.set("sink.http.gzip", gzip).set("sink.http.batchSize", "8k");
     driver.set("sink.http.token", "sesame").set("sink.http.authScheme", "Splunk");
+    driver.set("sink.http.secretHeaders.X-Api-Key", "opens");
     driver.set("sink.http.headers.X-Team", "data").set("sink.http.interval", "5s").run(0, 200);
 
     assertThat(statementIds(server.records())).isEqualTo(ids(0, 200));
@@ -84,6 +85,7 @@ class HttpSinkTest {
       assertThat(request.headers().get("Content-Type")).containsExactly("application/x-ndjson");
       assertThat(request.headers().get("Authorization")).containsExactly("Splunk sesame");
       assertThat(request.headers().get("X-Team")).containsExactly("data");
+      assertThat(request.headers().get("X-Api-Key")).containsExactly("opens");
     }
   }
 
@@ -110,6 +112,7 @@ class HttpSinkTest {
     server.status = body -> status;
     driver.set("sink.http.url", server.url() + "/sesame1?key=sesame2");
     driver.set("sink.http.token", "sesame3").set("sink.http.headers.X-Key", "sesame4");
+    driver.set("sink.http.secretHeaders.X-Api-Key", "sesame5");
     driver.set("sink.http.interval", "1s");
     publishUntilAFailure(0, 20);
 
