@@ -12,13 +12,17 @@ import io.icewake.model.ChangeType;
 import io.icewake.model.Commit;
 import io.icewake.model.DatasetType;
 import io.icewake.model.Derivation;
+import io.icewake.model.IcewakeRecord;
 import io.icewake.model.Interval;
 import io.icewake.model.Kind;
 import io.icewake.model.Operation;
 import io.icewake.model.OutputColumn;
+import io.icewake.model.Procedure;
 import io.icewake.model.Read;
 import io.icewake.model.Source;
+import io.icewake.model.Watch;
 import io.icewake.model.Write;
+import io.icewake.model.codec.JsonCodec;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
@@ -49,6 +53,7 @@ import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Asks about real tables, of which the watcher, the hook and Trino each tell a part. */
@@ -420,6 +425,167 @@ class OtherEnginesTest extends ConsoleTest {
         .containsExactlyInAnyOrder("note ana", "not null", "address ana", "comment ana");
     assertThat(each(json("table old").get("changes"), "change", "user"))
         .containsExactly("TABLE_DROPPED null");
+  }
+
+  /** Like {@link #trino(String)}, with another user and text, and so many seconds ago. */
+  private void trino(String user, String sql, long secondsAgo) throws Exception {
+    trino("ALTER TABLE mailing EXECUTE");
+    ObjectNode event = (ObjectNode) new ObjectMapper().readTree(events.remove(events.size() - 1));
+    String time = Instant.now().minusSeconds(secondsAgo).toString();
+    event.put("createTime", time).put("endTime", time);
+    event.withObject("/context").put("user", user);
+    event.withObject("/metadata").put("query", sql).put("queryId", "query_" + events.size());
+    events.add(event.toString());
+    Thread.sleep(5);
+  }
+
+  private List<String> changesOfMailing() throws IOException {
+    return each(json("table mailing").get("changes"), "change", "user");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aChangeThatFitsTwoUsersStatementsHasNoAuthor(Order order) throws Exception {
+    Table table = create("mailing", "id");
+    watch();
+    trino("ana", "COMMENT ON TABLE mailing IS 'a'", 0);
+    table.updateProperties().set("comment", "a").commit();
+    if (order != Order.TOGETHER) {
+      sendEvents();
+    }
+    trino("bo", "COMMENT ON TABLE mailing IS 'b'", 0);
+    table.updateProperties().set("comment", "b").commit();
+    if (order == Order.STATEMENT_FIRST) {
+      sendEvents();
+      index();
+    }
+    watch();
+    if (order == Order.WATCHER_FIRST) {
+      index();
+    }
+    sendEvents();
+    assertThat(changesOfMailing()).containsExactly("PROPERTY null");
+
+    trino("cy", "COMMENT ON TABLE mailing IS 'c'", 0);
+    table.updateProperties().set("comment", "c").commit();
+    watch();
+    sendEvents();
+    assertThat(changesOfMailing()).containsExactlyInAnyOrder("PROPERTY null", "PROPERTY cy");
+  }
+
+  /** The watcher's record of a change that was made in the last week, by this time. */
+  private IcewakeRecord.Builder seen(ChangeType type, String subject, Instant latest) {
+    String name = "lake.shop.mailing";
+    return hook()
+        .statement(Operation.ALTER_TABLE)
+        .kind(Kind.OBSERVED)
+        .made(new Interval(latest.minus(Duration.ofDays(7)), latest))
+        .user(null)
+        .sql(null)
+        .writes(List.of(Write.builder().name(name).type(DatasetType.ICEBERG).build()))
+        .changes(List.of(Change.builder().type(type).target(name).subject(subject).build()));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "ALTER TABLE mailing EXECUTE expire_snapshots, SNAPSHOTS_EXPIRED, , 1, ana, 1",
+    "ALTER TABLE mailing EXECUTE expire_snapshots, SNAPSHOTS_EXPIRED, , 30, null, 2",
+    "ALTER TABLE mailing EXECUTE expire_snapshots, SNAPSHOTS_EXPIRED, , 345600, null, 2",
+    "COMMENT ON TABLE mailing IS 'a', PROPERTY, comment, 30, null, 1",
+    "ALTER TABLE mailing ADD COLUMN a int, COLUMN_ADDED, a, 30, ana, 1",
+    "ALTER TABLE mailing ADD COLUMN a int, COLUMN_ADDED, a, 345600, null, 2"
+  })
+  void aStatementIsTheAuthorOnlyNearTheChangesTimeAndARepeatAddsNothing(
+      String sql, ChangeType type, String subject, long seconds, String author, int entries)
+      throws Exception {
+    trino("ana", sql, seconds);
+    Instant ended =
+        Instant.parse(new ObjectMapper().readTree(events.get(0)).get("endTime").asText());
+    IcewakeRecord record = seen(type, subject, ended.plusSeconds(seconds)).build();
+    sendEvents();
+    assertThat(changesOfMailing()).containsExactly(type + " " + author);
+
+    Files.write(
+        folder.resolve("records/again.jsonl"),
+        List.of(new String(JsonCodec.encode(record), UTF_8)));
+    assertThat(changesOfMailing()).containsExactly(type + " " + author);
+    assertThat(json("audit")).hasSize(entries);
+  }
+
+  @Test
+  void theHooksExpiryWinsAfterTrinosStatementHasGotIt() throws Exception {
+    Table table = create("mailing", "id");
+    append(table, Map.of());
+    append(table, Map.of());
+    watch();
+    trino("ana", "ALTER TABLE mailing EXECUTE expire_snapshots", 0);
+    table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+    watch();
+    sendEvents();
+    assertThat(changesOfMailing()).containsExactly("SNAPSHOTS_EXPIRED ana");
+
+    hook()
+        .statement(Operation.CALL)
+        .procedure(Procedure.builder().name("expire_snapshots").build())
+        .writes(List.of(target(table).build()));
+    assertThat(changesOfMailing()).isEmpty();
+    assertThat(audit("user")).containsExactlyInAnyOrder("null", "null", "ana", "etl");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void trinosRollbackIsMatchedOnce(Order order) throws Exception {
+    Table table = create("mailing", "id");
+    long first = append(table, Map.of());
+    append(table, Map.of());
+    watch();
+    trino("ana", "ALTER TABLE mailing EXECUTE rollback_to_snapshot(" + first + ")", 0);
+    table.manageSnapshots().rollbackTo(first).commit();
+    if (order == Order.STATEMENT_FIRST) {
+      sendEvents();
+      index();
+    }
+    watch();
+    if (order == Order.WATCHER_FIRST) {
+      index();
+    }
+    sendEvents();
+    if (order != Order.TOGETHER) {
+      assertThat(changesOfMailing()).containsExactly("BRANCH ana");
+    }
+
+    append(table, Map.of());
+    table.manageSnapshots().rollbackTo(first).commit();
+    append(table, Map.of());
+    watch();
+    assertThat(changesOfMailing()).containsExactlyInAnyOrder("BRANCH ana", "BRANCH null");
+    assertThat(audit("operation", "user"))
+        .containsOnlyOnce("ALTER_TABLE ana", "ALTER_TABLE null")
+        .hasSize(6);
+  }
+
+  private void heartbeat(String catalog, int daysAgo, int unreadable, String... namespaces) {
+    Instant time = Instant.now().minus(Duration.ofDays(daysAgo));
+    history
+        .statement(Operation.OTHER)
+        .kind(Kind.STATE)
+        .startTime(time)
+        .watch(new Watch(catalog, List.of(namespaces), time, unreadable));
+  }
+
+  @Test
+  void noUnrecordedWriterIsClaimedUnlessAllThatWasWatchedStillIs() throws IOException {
+    String report = "report --fail-on unrecorded-writers";
+    history.create("t", "id");
+    heartbeat("lake", 0, 3);
+    assertThat(failure(report)).contains("cannot read all of lake");
+    heartbeat("lake", 0, 0);
+    heartbeat("lake2", 7, 0, "lake2.a");
+    assertThat(failure(report)).contains("lake2.a has not been watched");
+    heartbeat("lake2", 0, 0, "lake2.b");
+    assertThat(failure(report)).contains("lake2.a has not been watched");
+    heartbeat("lake2", 0, 0);
+    assertThat(text(report)).contains("lake2 (watched from");
   }
 
   @Test

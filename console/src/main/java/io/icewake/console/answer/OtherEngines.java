@@ -37,6 +37,14 @@ public record OtherEngines(
     String scope() {
       return namespaces.isEmpty() ? catalog : String.join(", ", namespaces);
     }
+
+    private boolean covers(String name) {
+      return names().stream().anyMatch(top -> (name + ".").startsWith(top + "."));
+    }
+
+    private List<String> names() {
+      return namespaces.isEmpty() ? List.of(catalog) : namespaces;
+    }
   }
 
   private record Extent(@Nullable Instant first, @Nullable Instant last) {}
@@ -75,6 +83,23 @@ public record OtherEngines(
             .number(
                 "SELECT total(most) FROM (SELECT max(snapshots) AS most FROM expired_before GROUP BY name)");
     return new OtherEngines(watched, expired, trino.first, trino.last);
+  }
+
+  /** Null if all that was ever watched has been watched whole after this time, or else why not. */
+  public @Nullable String lapseOfWatch(Instant after) {
+    List<Watched> whole =
+        watched.stream().filter(one -> one.until.isAfter(after) && one.unreadable == 0).toList();
+    for (Watched one : watched) {
+      for (String name : one.names()) {
+        if (whole.stream().noneMatch(other -> other.covers(name))) {
+          return one.until.isAfter(after)
+              ? "icewake watch cannot read all of " + Text.line(one.scope())
+              : "%s has not been watched whole since %s"
+                  .formatted(Text.line(name), Text.line(after));
+        }
+      }
+    }
+    return watched.isEmpty() ? "no catalog is watched" : null;
   }
 
   /** Whose reads are seen, as a sentence. */

@@ -114,12 +114,11 @@ public final class ReportCommand extends QuestionCommand {
     if (failOn.stream().anyMatch(section -> requireNonNull(report.get(section)).total() > 0)) {
       return FOUND;
     }
-    Instant dayAgo = now.minus(Duration.ofDays(1));
-    if (failOn.contains(Section.UNRECORDED_WRITERS)
-        && OtherEngines.of(warehouse).watched().stream()
-            .noneMatch(one -> one.until().isAfter(dayAgo))) {
-      throw new UserError(
-          "unrecorded writers cannot be ruled out, as icewake watch has not run for a day");
+    if (failOn.contains(Section.UNRECORDED_WRITERS)) {
+      String lapse = OtherEngines.of(warehouse).lapseOfWatch(now.minus(Duration.ofDays(1)));
+      if (lapse != null) {
+        throw new UserError("unrecorded writers cannot be ruled out, as " + lapse);
+      }
     }
     return 0;
   }

@@ -70,7 +70,9 @@ final class LogWriter implements AutoCloseable {
                   change.type(),
                   change.subject(),
                   change.before(),
-                  change.after()));
+                  change.after(),
+                  record.made() == null ? null : record.made().earliest().toEpochMilli(),
+                  record.made() == null ? null : execution.start()));
         }
       }
     }
@@ -120,7 +122,6 @@ final class LogWriter implements AutoCloseable {
             cost == null ? null : cost.spilledBytes(),
             record.engine(),
             record.kind() == Kind.OBSERVED,
-            record.made() == null ? null : record.made().earliest().toEpochMilli(),
             "trino".equals(record.engine()) ? record.statementId() : null,
             TrinoChanges.target(record),
             record.status() == Status.SUCCEEDED

@@ -37,7 +37,8 @@ final class Observed {
   }
 
   boolean exist() {
-    return database.number("SELECT count(*) FROM statements WHERE observed") > 0;
+    return database.number("SELECT count(*) FROM statements WHERE observed") > 0
+        || database.number("SELECT count(latest) FROM changes") > 0;
   }
 
   /** Returns the numbers of the records that have left the log. */
@@ -63,20 +64,21 @@ final class Observed {
 
   /**
    * A statement made a change if it gave the same subject the same value between the two looks. A
-   * hidden value fits any other, so there the statement may not have begun before the first look.
-   * Returns the records that have no change left.
+   * hidden value fits any other, so there the statement may not have begun before the first look. A
+   * change that Trino's statement has got gives way too, and so does a repeat of it. Returns the
+   * watcher's records that have no change left.
    */
   private List<Long> dropRecordedChanges(CatalogFold fold) {
     database.execute(
         """
         CREATE OR REPLACE TEMP TABLE recorded AS
         WITH timed AS MATERIALIZED (
-          SELECT n, position, dataset, tableNumber, target, replace(type, 'VIEW_REPLACED', 'VIEW_CREATED') AS type, subject, newValue,
-                 observed, earliest, engine, s.time AS started, c.time AS ended
+          SELECT n, position, dataset, tableNumber, target, replace(type, 'VIEW_REPLACED', 'VIEW_CREATED') AS type, c.type AS seenType, subject, newValue,
+                 observed, earliest, latest, engine, s.time AS started, coalesce(latest, c.time) AS ended
           FROM changes c JOIN statements s USING (n)),
-        seen AS MATERIALIZED (FROM timed WHERE observed),
+        seen AS MATERIALIZED (FROM timed WHERE latest IS NOT NULL),
         made AS MATERIALIZED (
-          FROM timed WHERE NOT observed
+          FROM timed WHERE latest IS NULL
           UNION ALL BY NAME
           SELECT n, tableNumber, 'BRANCH' AS type, ref AS subject, snapshot::VARCHAR AS newValue, started, time AS ended
           FROM commits WHERE n NOT IN %1$s AND snapshot::VARCHAR IN (SELECT newValue FROM seen WHERE type = 'BRANCH')
@@ -84,9 +86,12 @@ final class Observed {
           SELECT DISTINCT n, seen.tableNumber, seen.type, s.time AS started, s.time + coalesce(duration, 0) AS ended
           FROM (SELECT n, time, duration FROM statements WHERE expires) s JOIN (SELECT n, dataset FROM uses WHERE writes) u USING (n)
           JOIN (SELECT DISTINCT dataset, tableNumber, type FROM seen WHERE type = 'SNAPSHOTS_EXPIRED') seen USING (dataset))
-        SELECT o.n, o.position FROM seen o JOIN made m ON o.tableNumber = m.tableNumber AND %2$s
+        SELECT o.n, o.position, o.seenType, o.latest FROM seen o JOIN made m ON o.tableNumber = m.tableNumber AND %2$s
         UNION
-        SELECT o.n, o.position FROM seen o JOIN made m ON o.target = m.target AND m.engine IS NOT NULL AND %2$s"""
+        SELECT o.n, o.position, o.seenType, o.latest FROM seen o JOIN made m ON o.target = m.target AND m.engine IS NOT NULL AND %2$s
+        UNION
+        SELECT n, position, seenType, latest FROM seen SEMI JOIN (FROM seen WHERE NOT observed) USING (target, position, type, earliest, latest)
+        WHERE observed"""
             .formatted(
                 OBSERVED,
                 """
@@ -99,14 +104,16 @@ final class Observed {
       return List.of();
     }
     database.execute(
-        "DELETE FROM changes c USING recorded r WHERE c.n = r.n AND c.position = r.position");
+        "DELETE FROM changes c USING recorded r WHERE c.n = r.n AND c.position = r.position AND c.type = r.seenType AND c.latest = r.latest");
     String moves =
         """
          FROM commits c WHERE kind = 'move' AND n IN (SELECT n FROM recorded)
         AND NOT EXISTS (FROM changes k WHERE k.n = c.n AND k.type = 'BRANCH' AND k.subject = c.ref)""";
     database.each(Integer.class, "SELECT tableNumber" + moves, fold::replay);
     database.execute("DELETE" + moves);
-    return database.list(Long.class, "SELECT n FROM recorded EXCEPT SELECT n FROM changes");
+    return database.list(
+        Long.class,
+        "SELECT n FROM recorded WHERE n IN " + OBSERVED + " EXCEPT SELECT n FROM changes");
   }
 
   /**
@@ -155,53 +162,62 @@ final class Observed {
     return true;
   }
 
-  /** Gives each change that the watcher saw to the first of Trino's statements that fits it. */
+  /**
+   * Gives each change that the watcher saw to the last of Trino's statements that fit it. Of one
+   * type and subject, a statement can have made only the first change that was seen after it began.
+   * Changes that were given before are judged again, since a second statement may come late.
+   */
   boolean joinChanges(CatalogFold fold) {
-    List<TrinoChanges.Pair> pairs =
-        database
-            .list(
-                TrinoChanges.Pair.class,
-                """
-            WITH queries AS MATERIALIZED (FROM statements WHERE defines IS NOT NULL),
-            seen AS MATERIALIZED (
-              SELECT n, position, target, type, subject, earliest, s.time AS latest
-              FROM (FROM changes WHERE target IN (SELECT defines FROM queries)) c JOIN statements s USING (n) WHERE observed)
-            SELECT o.n AS seen, position, type, subject, latest, q.n, q.id, who, time + coalesce(duration, 0) AS ended,
-                   coalesce(q.sql, l.sql, '') AS sql
+    List<TrinoChanges.Pair> candidates =
+        database.list(
+            TrinoChanges.Pair.class,
+            """
+            WITH seen AS MATERIALIZED (FROM changes WHERE latest IS NOT NULL),
+            queries AS MATERIALIZED (
+              FROM statements WHERE defines IN (SELECT defines FROM statements WHERE n >= %1$d UNION SELECT target FROM seen WHERE n >= %1$d))
+            SELECT o.n AS seen, position, type, subject, latest, o.who AS credited, q.n, q.id, q.who, q.time AS started,
+                   q.time + coalesce(duration, 0) AS ended, coalesce(q.sql, l.sql, '') AS sql
             FROM seen o JOIN queries q ON target = defines LEFT JOIN long_sql l ON l.id = longSql
-            WHERE greatest(o.n, q.n) >= %1$d AND time <= latest + %2$d
-              AND CASE WHEN o.earliest < latest THEN time > o.earliest ELSE ended >= latest - %2$d END
-            ORDER BY time"""
-                    .formatted(firstNew, TrinoChanges.MARGIN))
-            .stream()
-            .filter(TrinoChanges.Pair::fits)
-            .toList();
-    Set<Long> seen = new HashSet<>();
-    pairs.forEach(pair -> seen.add(pair.seen()));
-    if (seen.isEmpty()) {
+            WHERE started <= latest + %2$d
+              AND CASE WHEN earliest < latest THEN started > earliest AND ended >= latest - %3$d ELSE ended >= latest - %2$d END
+            QUALIFY count(*) OVER (PARTITION BY q.n, type, subject ORDER BY latest < started, abs(latest - started)) = 1
+            ORDER BY ended, started, q.id"""
+                .formatted(firstNew, TrinoChanges.MARGIN, TrinoChanges.NEAR));
+    List<TrinoChanges.Match> matches = TrinoChanges.newMatches(candidates);
+    if (matches.isEmpty()) {
       return false;
     }
-    String theirs = " WHERE n IN " + Database.set(seen);
-    database.each(Integer.class, "SELECT DISTINCT tableNumber FROM commits" + theirs, fold::replay);
-    pairs.forEach(this::give);
-    database.list(Long.class, "SELECT n FROM changes" + theirs).forEach(seen::remove);
-    delete(seen);
+    String theirs = Database.set(matches.stream().map(match -> match.pair().seen()).toList());
+    database.each(
+        Integer.class,
+        "SELECT DISTINCT tableNumber FROM commits WHERE n IN " + theirs,
+        fold::replay);
+    matches.forEach(this::give);
+    delete(
+        database.list(
+            Long.class,
+            "SELECT n FROM statements WHERE observed AND n IN %s EXCEPT SELECT n FROM changes"
+                .formatted(theirs)));
     return true;
   }
 
-  private void give(TrinoChanges.Pair pair) {
+  private void give(TrinoChanges.Match match) {
+    TrinoChanges.Pair pair = match.pair();
+    String author = requireNonNullElse(match.author(), "");
     database.execute(
-        "UPDATE changes SET n = ?, who = nullif(?, ''), time = ? WHERE n = ? AND position = ?",
+        "UPDATE changes SET n = ?, who = nullif(?, ''), time = ? WHERE n = ? AND position = ? AND type = ? AND latest = ?",
         pair.n(),
-        requireNonNullElse(pair.author(), ""),
+        author,
         pair.ended(),
         pair.seen(),
-        pair.position());
+        pair.position(),
+        pair.type().name(),
+        pair.latest());
     if (pair.type() == ChangeType.BRANCH) {
       database.execute(
           "UPDATE commits SET n = ?, who = nullif(?, ''), record = ? WHERE n = ? AND ref = 'main'",
           pair.n(),
-          requireNonNullElse(pair.author(), ""),
+          author,
           pair.id(),
           pair.seen());
     }

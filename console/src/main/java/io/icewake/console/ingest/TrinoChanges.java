@@ -1,13 +1,17 @@
 package io.icewake.console.ingest;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.groupingBy;
 
 import io.icewake.model.ChangeType;
 import io.icewake.model.IcewakeRecord;
 import io.icewake.model.Kind;
 import io.icewake.model.Operation;
 import io.icewake.model.Status;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class TrinoChanges {
   /** The commit's clock and the query's may differ by so many milliseconds. */
   static final long MARGIN = 2000;
+
+  /** A running watcher sees a change within so many milliseconds. */
+  static final long NEAR = 120_000;
 
   /** Trino's names for Iceberg's properties. */
   private static final Map<String, String> PROPERTIES =
@@ -30,7 +37,8 @@ final class TrinoChanges {
   /**
    * A change that the watcher saw by {@code latest}, and a statement on its table at that time.
    *
-   * @param seen the number of the watcher's record
+   * @param seen the number of the record that has the change now
+   * @param credited the author that it has now
    */
   record Pair(
       long seen,
@@ -38,20 +46,31 @@ final class TrinoChanges {
       ChangeType type,
       @Nullable String subject,
       long latest,
+      @Nullable String credited,
       long n,
       UUID id,
       @Nullable String who,
+      long started,
       long ended,
       String sql) {
 
-    boolean fits() {
+    /** An expiry or a rollback often does nothing, so only its time speaks for it. */
+    private boolean fits() {
       return has(words())
-          || (has("^CREATE OR REPLACE") && isOfDefinition() && latest <= ended + MARGIN);
+          ? madeLastCommit() || !(type == ChangeType.SNAPSHOTS_EXPIRED || type == ChangeType.BRANCH)
+          : has("^CREATE OR REPLACE") && isOfDefinition() && latest <= ended + MARGIN;
     }
 
-    /** Null if the statement may have found the change made already. */
-    @Nullable String author() {
-      return has(words()) && !has("IF (NOT )?EXISTS") ? who : null;
+    /** Null if it may have found the change made, or another engine may have set the value anew. */
+    private @Nullable String author() {
+      boolean setsValue = has("^COMMENT|^CREATE OR REPLACE|SET PROPERTIES|ALTER COLUMN");
+      return has(words()) && !has("IF (NOT )?EXISTS") && (!setsValue || madeLastCommit())
+          ? who
+          : null;
+    }
+
+    private boolean madeLastCommit() {
+      return started <= latest && latest <= ended + MARGIN;
     }
 
     private boolean isOfDefinition() {
@@ -94,6 +113,27 @@ final class TrinoChanges {
       String plain = sql.replace("\"", "").replaceAll("\\s+", " ").strip();
       return words != null && Pattern.compile("(?iu)" + words + "(?![\\w.])").matcher(plain).find();
     }
+  }
+
+  /** A change and the statement that gets it. The author is null unless it is certain. */
+  record Match(Pair pair, @Nullable String author) {}
+
+  /** Those that the log does not have yet. The pairs are in the order of their statements. */
+  static List<Match> newMatches(List<Pair> pairs) {
+    List<Match> matches = new ArrayList<>();
+    for (List<Pair> rivals :
+        pairs.stream()
+            .filter(Pair::fits)
+            .collect(groupingBy(one -> List.of(one.seen, one.position, one.type, one.latest)))
+            .values()) {
+      Pair last = rivals.get(rivals.size() - 1);
+      boolean isOneUser = rivals.stream().allMatch(one -> Objects.equals(one.who, last.who));
+      String author = isOneUser ? last.author() : null;
+      if (last.seen != last.n || !Objects.equals(author, last.credited)) {
+        matches.add(new Match(last, author));
+      }
+    }
+    return matches;
   }
 
   /**

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The tables of the index. Each has the components of one record as its columns. */
 public final class Log {
   /** An index of another format is built anew. Raise it with every change to what is stored. */
-  public static final int FORMAT = 12;
+  public static final int FORMAT = 13;
 
   /**
    * The one row that says how far the index is.
@@ -45,8 +45,7 @@ public final class Log {
    * @param wholeSql whether the text is all of the statement, and not cut or a part of a DataFrame
    * @param tags each as KEY=VALUE, in a packed list
    * @param engine null for Spark with the hook, and where the watcher cannot tell
-   * @param observed whether it is the watcher's, of something made from {@code earliest} to {@code
-   *     time}
+   * @param observed whether it is the watcher's, of something made by {@code time}
    * @param queryId Trino's, also where a snapshot claims it
    * @param defines the table or view whose definition Trino's statement may have changed
    * @param expires whether it has expired snapshots, which its record has no change for
@@ -83,7 +82,6 @@ public final class Log {
       @Nullable Long spilledBytes,
       @Nullable String engine,
       boolean observed,
-      @Nullable Long earliest,
       @Nullable String queryId,
       @Nullable String defines,
       boolean expires) {}
@@ -139,7 +137,11 @@ public final class Log {
       boolean timeTravel,
       @Nullable Integer via) {}
 
-  /** A change of metadata, at the end of its statement. */
+  /**
+   * A change of metadata, at the end of its statement.
+   *
+   * @param latest null unless the watcher saw it; it stays when Trino's statement gets the change
+   */
   public record Change(
       long n,
       long time,
@@ -151,7 +153,9 @@ public final class Log {
       ChangeType type,
       @Nullable String subject,
       @Nullable String oldValue,
-      @Nullable String newValue) {}
+      @Nullable String newValue,
+      @Nullable Long earliest,
+      @Nullable Long latest) {}
 
   /** A watcher's word on what it covers. The namespaces are a packed list. */
   public record Watch(String catalog, String namespaces, long since, long time, int unreadable) {}

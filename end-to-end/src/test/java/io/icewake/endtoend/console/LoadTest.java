@@ -103,11 +103,13 @@ class LoadTest {
             .results()
             .map(block -> block.group(1))
             .collect(joining());
+    // Every row stays the watcher's where 0.2.0 loaded the statements and their files are pruned.
     icewake.file(
         "questions.sql",
-        questions
-            + "SELECT count(*), count(DISTINCT id) FROM icewake.statements;"
-            + "SELECT 'snapshots', count(*), count_if(observed) FROM icewake.table_snapshots");
+        "SELECT 'snapshots', count(*), count_if(observed) FROM icewake.table_snapshots;"
+            + "UPDATE icewake.table_snapshots SET observed = true;"
+            + questions
+            + "SELECT count(*), count(DISTINCT id) FROM icewake.statements");
     String user = System.getProperty("user.name");
     assertThat(icewake.output("run", "questions.sql").replaceAll(" +", " "))
         .contains(

@@ -193,19 +193,19 @@ final class Observations {
       } else if (followsHeads && branch != null && parent != null && !("" + parent).equals(head)) {
         // The branch was made, rolled back or moved on before this commit.
         Change move = new Change(ChangeType.BRANCH, name, branch, null, head, "" + parent);
-        Snapshot start = table.snapshot(parent);
-        long latest = snapshot.timestampMillis() - 1;
-        add(
-            Operation.ALTER_TABLE,
-            start == null ? 0 : start.timestampMillis(),
-            latest,
-            write,
-            List.of(move));
+        long earliest =
+            Math.max(timeOf(table, parent), head == null ? 0 : timeOf(table, Long.parseLong(head)));
+        add(Operation.ALTER_TABLE, earliest, snapshot.timestampMillis() - 1, write, List.of(move));
       }
       addSnapshot(snapshot, branch);
     }
     // Format 1 has no sequence numbers, but each snapshot names the one before it.
     return Math.max(missed, missedParents.size());
+  }
+
+  private static long timeOf(TableMetadata table, long snapshotId) {
+    Snapshot snapshot = table.snapshot(snapshotId);
+    return snapshot == null ? 0 : snapshot.timestampMillis();
   }
 
   private void addSnapshot(Snapshot snapshot, @Nullable String branch) {

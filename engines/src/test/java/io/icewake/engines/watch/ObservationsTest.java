@@ -289,6 +289,22 @@ class ObservationsTest extends WatchFixture {
   }
 
   @Test
+  void aRollbackIsNoOlderThanTheSnapshotThatItLeft() throws Exception {
+    Table table = create("t");
+    String first = append(table);
+    append(table);
+    long left = table.currentSnapshot().timestampMillis();
+    look();
+    table.manageSnapshots().rollbackTo(Long.parseLong(first)).commit();
+    append(table);
+
+    assertThat(look())
+        .filteredOn(record -> !record.changes().isEmpty())
+        .extracting(record -> record.made().earliest().toEpochMilli())
+        .containsExactly(left);
+  }
+
+  @Test
   void jdbcAndHadoopCatalogsAreReadDirectly() throws Exception {
     String snapshot = append(create("t"));
     watched = jdbc;
