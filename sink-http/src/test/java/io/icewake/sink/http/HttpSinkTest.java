@@ -189,9 +189,13 @@ class HttpSinkTest {
   }
 
   @Test
-  void aServerThatIsMendedWithinABatchGetsAllOfIt() throws IOException {
-    server.status = body -> server.requests.size() < 30 ? 400 : 200;
-    driver.set("sink.http.interval", "5s").run(0, 40);
+  void aServerThatIsMendedWithinABatchGetsAllOfIt() throws Exception {
+    // The opening record goes at once, and would take the first statements into a small batch.
+    try (Delivery delivery = driver.set("sink.http.interval", "5s").start()) {
+      await("the opening record", () -> gauge(delivery, "sink.http.lag") == 0);
+      server.status = body -> server.requests.size() < 30 ? 400 : 200;
+      publish(delivery, 0, 40);
+    }
 
     assertThat(statementIds(server.records())).containsExactlyInAnyOrderElementsOf(ids(0, 40));
   }
