@@ -76,14 +76,18 @@ public final class StoredTable {
     gone = dropped > 0 && dropped >= seen ? dropped : NEVER;
   }
 
-  /** The other names under which {@code register_table} has let it go its own way. */
-  public List<String> otherRegistrations() {
-    return names.stream().noneMatch(TableName::registered)
-        ? List.of()
-        : names.stream()
-            .filter(one -> one.written() > 0 && isInUse(one) && !one.name().equals(latest.name()))
-            .map(TableName::name)
-            .toList();
+  public boolean wasRegistered() {
+    return names.stream().anyMatch(TableName::registered);
+  }
+
+  /**
+   * The other names under which {@code register_table} may have let it go its own way. One that was
+   * only read may also be the same table in another catalog.
+   */
+  public List<TableName> otherRegistrations() {
+    return wasRegistered()
+        ? names.stream().filter(one -> isInUse(one) && !one.name().equals(latest.name())).toList()
+        : List.of();
   }
 
   private boolean isInUse(TableName name) {

@@ -3,6 +3,7 @@ package io.icewake.console.erasure;
 import io.icewake.console.erasure.Remnant.Kind;
 import java.io.IOException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
@@ -20,12 +21,26 @@ public final class DroppedTable {
    *
    * @param uuid null unless it was an Iceberg table
    * @param neighbours the live tables that may refer to files in its folder
+   * @param inCatalogs asks the catalogs for the tables with its UUID or folder, which takes long
    */
   public static void inspect(
-      FileIO io, String folder, @Nullable String uuid, List<Table> neighbours, Findings findings)
+      FileIO io,
+      String folder,
+      @Nullable String uuid,
+      List<Table> neighbours,
+      Supplier<List<Table>> inCatalogs,
+      Findings findings)
       throws IOException {
     UnreferencedFiles files = new UnreferencedFiles(io, folder);
     neighbours.forEach(files::subtract);
+    for (Table live : uuid == null || files.isEmpty() ? List.<Table>of() : inCatalogs.get()) {
+      if (live.uuid().toString().equals(uuid)) {
+        findings.add(Kind.UNKNOWN, "it lives on as " + live.name());
+        findings.withhold("they would delete files that " + live.name() + " needs");
+        return;
+      }
+      files.subtract(live);
+    }
     if (files.isEmpty()) {
       return;
     }

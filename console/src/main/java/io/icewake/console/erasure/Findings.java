@@ -12,7 +12,7 @@ public final class Findings {
   final String table;
   private final List<Remnant> remnants = new ArrayList<>();
   private final List<Step> steps = new ArrayList<>();
-  private boolean withheld;
+  private @Nullable String whyWithheld;
 
   public Findings(String table) {
     this.table = table;
@@ -39,19 +39,29 @@ public final class Findings {
     }
   }
 
-  /** Each statement relies on those before it, so the table gets all of them or none. */
-  void withhold(String reason) {
-    if (!withheld) {
-      withheld = true;
-      add(Remnant.Kind.UNKNOWN, "no statements are given, since " + reason);
+  /** Adds to what the last statement gives up. */
+  void alsoGivesUp(String more) {
+    Step last = steps.remove(steps.size() - 1);
+    steps.add(new Step(last.sql, last.givesUp == null ? more : last.givesUp + "; " + more));
+  }
+
+  /** Each statement relies on those before it, so the table gets none, not even later ones. */
+  public void withhold(String reason) {
+    if (whyWithheld == null) {
+      whyWithheld = reason;
     }
   }
 
   public List<Remnant> remnants() {
-    return remnants;
+    List<Remnant> all = new ArrayList<>(remnants);
+    if (whyWithheld != null && !steps.isEmpty()) {
+      String detail = "no statements are given, since " + whyWithheld;
+      all.add(new Remnant(table, Remnant.Kind.UNKNOWN, detail));
+    }
+    return all;
   }
 
   public List<Step> steps() {
-    return withheld ? List.of() : steps;
+    return whyWithheld == null ? steps : List.of();
   }
 }

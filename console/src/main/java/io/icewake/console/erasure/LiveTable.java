@@ -10,11 +10,13 @@ import io.icewake.console.output.Text;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.Snapshot;
@@ -41,14 +43,19 @@ public final class LiveTable {
    * Adds what remains to the findings.
    *
    * @param neighbours the other tables that may refer to its files, or to files in its folder
+   * @param plainTables by name, those that are not Iceberg's, and whether a file may be theirs
    */
   public static void inspect(
-      Table table, RecordedRows rows, List<Table> neighbours, Findings findings)
+      Table table,
+      RecordedRows rows,
+      List<Table> neighbours,
+      Map<String, Predicate<String>> plainTables,
+      Findings findings)
       throws IOException {
     LiveTable live = new LiveTable(table, findings);
     live.inspectSnapshots(rows);
-    if (!findings.steps().isEmpty() && !neighbours.isEmpty()) {
-      live.spareFilesOf(neighbours);
+    if (!findings.steps().isEmpty() && !(neighbours.isEmpty() && plainTables.isEmpty())) {
+      live.spareFilesOf(neighbours, plainTables);
     }
     inspectFolder(table, neighbours, findings);
   }
@@ -63,31 +70,43 @@ public final class LiveTable {
       findings.add(Kind.UNREFERENCED_FILES, files + " that no snapshot refers to");
       files.remove(findings.table, findings);
     }
-    if (!findings.steps().isEmpty() && !collectsGarbage(table)) {
+    if (!collectsGarbage(table)) {
       findings.withhold("gc.enabled is false");
     }
   }
 
   /** An expiry deletes the files that this table no longer needs, whoever else does. */
-  private void spareFilesOf(List<Table> neighbours) {
-    Set<String> expiring = new HashSet<>();
-    manifests.referenced(file -> expiring.add(pathOf(file)));
+  private void spareFilesOf(List<Table> neighbours, Map<String, Predicate<String>> plainTables) {
+    Map<String, String> expiring = new HashMap<>();
+    manifests.referenced(file -> expiring.put(pathOf(file), file));
     List<ManifestFile> onMain =
         table.currentSnapshot() == null ? List.of() : manifests.of(table.currentSnapshot());
     // Without delete files, no data file is rewritten.
     if (!manifests.hasDeletes(onMain)) {
       onMain.forEach(one -> manifests.filesOf(one, file -> expiring.remove(pathOf(file))));
     }
+    plainTables.forEach(
+        (name, mayHave) -> {
+          if (expiring.values().stream()
+              .anyMatch(file -> mayHave.test(file) && table.io().newInputFile(file).exists())) {
+            findings.withhold("they would delete files that " + name + " needs");
+          }
+        });
     for (Table other : neighbours) {
-      Set<String> needed = new HashSet<>();
-      new Manifests(other)
-          .referenced(
-              other.refs().values().stream().map(ref -> other.snapshot(ref.snapshotId())).toList(),
-              file -> needed.add(pathOf(file)));
-      if (!Collections.disjoint(needed, expiring)) {
+      List<Snapshot> present =
+          other.refs().values().stream().map(ref -> other.snapshot(ref.snapshotId())).toList();
+      if (needsAny(other, present, expiring.keySet())) {
         findings.withhold("they would delete files that " + other.name() + " needs");
+      } else if (needsAny(other, other.snapshots(), expiring.keySet())) {
+        findings.alsoGivesUp("the old snapshots of " + other.name() + " that share its files");
       }
     }
+  }
+
+  private static boolean needsAny(Table table, Iterable<Snapshot> snapshots, Set<String> paths) {
+    Set<String> needed = new HashSet<>();
+    new Manifests(table).referenced(snapshots, file -> needed.add(pathOf(file)));
+    return !Collections.disjoint(needed, paths);
   }
 
   static boolean collectsGarbage(Table table) {

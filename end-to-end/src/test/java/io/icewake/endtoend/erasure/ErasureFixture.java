@@ -42,6 +42,7 @@ abstract class ErasureFixture {
   final List<String> ran = new ArrayList<>();
   String namespace;
   String ticket;
+  private Path properties = folder.resolve("spark.conf");
 
   @BeforeAll
   static void start() throws IOException {
@@ -99,6 +100,22 @@ abstract class ErasureFixture {
         "SET spark.icewake.tag.ticket = " + ticket,
         "DELETE FROM " + table + " WHERE id = 7",
         "RESET spark.icewake.tag.ticket");
+  }
+
+  String metadataFileOf(String table) {
+    return sql("SELECT max_by(file, timestamp) FROM " + table + ".metadata_log_entries")
+        .replaceAll("[\\[\\]]", "");
+  }
+
+  /** From now on the command gets the settings of these catalogs only. */
+  void configureOnly(String... catalogs) throws IOException {
+    String wanted = "spark\\.sql\\.catalog\\.(%s)\\b.*".formatted(String.join("|", catalogs));
+    properties =
+        Files.write(
+            folder.resolve("fewer.conf"),
+            Files.readAllLines(folder.resolve("spark.conf")).stream()
+                .filter(line -> line.matches(wanted))
+                .toList());
   }
 
   /** Adds a record that Spark would not make. Its fields follow the status, in single quotes. */
@@ -176,7 +193,7 @@ abstract class ErasureFixture {
     List<String> words = new ArrayList<>(List.of("erasure", "--tag=ticket=" + ticket));
     words.add("--from=" + folder.resolve("records"));
     words.add("--index=" + folder.resolve("index"));
-    words.add("--properties-file=" + folder.resolve("spark.conf"));
+    words.add("--properties-file=" + properties);
     words.addAll(List.of(options));
     return Console.call(words.toArray(String[]::new));
   }

@@ -244,10 +244,9 @@ class ErasureTest extends ErasureFixture {
   void aTableThatIsRegisteredTwiceKeepsTheRowsUnderItsOtherName() throws Exception {
     begin("rest.twice", "E-twice");
     plant("rest.twice.t");
-    String file = sql("SELECT file FROM rest.twice.t.metadata_log_entries");
     run(
         "CALL rest.system.register_table('twice.twin', '%s')"
-            .formatted(file.replaceAll("[\\[\\]]", "")),
+            .formatted(metadataFileOf("rest.twice.t")),
         "ALTER TABLE rest.twice.twin SET TBLPROPERTIES ('write.data.path' = '%s/twin')"
             .formatted(namespaceFolder()),
         "INSERT INTO rest.twice.twin SELECT * FROM rest.twice.twin");
@@ -258,6 +257,135 @@ class ErasureTest extends ErasureFixture {
     assertThat(places(check())).contains("rest.twice.twin ROWS");
     assertThat(sql("SELECT count(email) FROM rest.twice.twin WHERE email > 'a'"))
         .isEqualTo("[[4]]");
+  }
+
+  @Test
+  void liveDataOfATableThatOnlyAFailedWriteNamesIsNotPurged() throws Exception {
+    begin("rest.older", "E-older");
+    plant("rest.older.t");
+    for (String table : List.of("older.orders", "older.moved")) {
+      sql(OtherWriter.statement("create", table, "a"));
+      assertThat(
+              spark.trySql(
+                  "INSERT INTO rest.%s SELECT * FROM rest.older.t UNION ALL SELECT int(id), raise_error('no') FROM range(1)"
+                      .formatted(table)))
+          .startsWith("failed");
+    }
+    sql(OtherWriter.statement("rename", "older.moved", "older.renamed"));
+    erase("rest.older.t");
+
+    JsonNode answer = check();
+    assertThat(answer.get("statements").toString()).doesNotContain("PURGE");
+    assertThat(places(answer))
+        .contains("rest.older.orders UNREFERENCED_FILES", "rest.older.moved UNKNOWN");
+    runStatements();
+    assertThat(Disk.holders(namespaceFolder(), VALUE)).containsOnlyKeys("moved");
+    for (String table : List.of("orders", "renamed")) {
+      assertThat(sql("SELECT * FROM rest.older." + table)).isEqualTo("[[7,a], [8,b]]");
+    }
+  }
+
+  @Test
+  void liveDataInADroppedTablesFolderIsNotPurged() throws Exception {
+    begin("rest.back", "E-back");
+    plant("rest.back.t");
+    for (String copy : List.of("gone", "reused")) {
+      sql("CREATE TABLE rest.back.%s %s AS SELECT * FROM rest.back.t".formatted(copy, PLAIN));
+    }
+    String file = metadataFileOf("rest.back.gone");
+    run(
+        "DROP TABLE rest.back.gone",
+        "DROP TABLE rest.back.reused",
+        "CREATE NAMESPACE rest.rescued",
+        OtherWriter.statement("register", "rescued.again", file),
+        OtherWriter.statement("create", "back.reused", "a"));
+    erase("rest.back.t");
+
+    configureOnly("lake");
+    assertThat(check().get("statements")).as("without their catalog").isEmpty();
+    configureOnly("rest");
+    assertThat(places(check()))
+        .contains("rest.back.gone UNKNOWN", "rest.back.reused DROPPED_TABLE");
+    assertThat(erasure().out()).contains("rest.rescued.again");
+    runStatements();
+    assertThat(Disk.holders(namespaceFolder(), VALUE)).containsOnlyKeys("gone");
+    assertThat(sql("SELECT email FROM rest.rescued.again")).contains(VALUE);
+    assertThat(sql("SELECT * FROM rest.back.reused")).isEqualTo("[[7,a], [8,b]]");
+  }
+
+  @Test
+  void liveDataOfAParquetTableThatWasImportedIsNotExpired() throws Exception {
+    sql("CREATE NAMESPACE rest.plain");
+    begin("spark_catalog.plain", "E-plain");
+    run(
+        "CREATE TABLE plain.src USING parquet LOCATION '%s/src' AS SELECT /*+ COALESCE(1) */ * FROM VALUES (7, '%s'), (8, 'b') t(id, email)"
+            .formatted(namespaceFolder(), VALUE),
+        "CREATE TABLE plain.t (id INT, email STRING) " + PLAIN,
+        "CALL spark_catalog.system.add_files('plain.t', 'plain.src')");
+    erase("plain.t");
+
+    assertThat(places(check())).contains("spark_catalog.plain.t UNKNOWN");
+    runStatements();
+    assertThat(sql("SELECT email FROM plain.src WHERE id = 8")).isEqualTo("[[b]]");
+    sql("INSERT OVERWRITE plain.src VALUES (8, 'b')");
+    assertThat(check().get("statements").toString()).contains("expire_snapshots");
+  }
+
+  @Test
+  void liveDataOfATwinInAnUnknownCatalogIsNotExpired() throws Exception {
+    begin("rest.abroad", "E-abroad");
+    plant("rest.abroad.t");
+    run(
+        "CREATE NAMESPACE lake.abroad",
+        "CALL lake.system.register_table('abroad.twin', '%s')"
+            .formatted(metadataFileOf("rest.abroad.t")));
+    erase("rest.abroad.t");
+    configureOnly("rest");
+
+    JsonNode answer = check();
+    assertThat(answer.get("statements")).isEmpty();
+    assertThat(places(answer)).contains("lake.abroad.twin UNKNOWN", "rest.abroad.t UNKNOWN");
+  }
+
+  @Test
+  void liveDataOfAnOriginalThatWasOnlyReadOrNeverRecordedIsNotExpired() throws Exception {
+    begin("rest.read", "E-read");
+    sql(OtherWriter.statement("create", "read.t", VALUE));
+    sql(
+        "CALL rest.system.register_table('read.twin', '%s')"
+            .formatted(metadataFileOf("rest.read.t")));
+    erase("rest.read.twin");
+    run("SELECT * FROM rest.read.t", "SELECT * FROM spark_catalog.read.twin");
+
+    assertThat(withRows()).containsExactly("rest.read.t");
+    runStatements();
+    sql(OtherWriter.statement("rename", "read.t", "read.renamed"));
+    runStatements();
+    assertThat(erasure().out()).contains("rest.read.renamed");
+    assertThat(sql("SELECT email FROM rest.read.renamed")).contains(VALUE);
+  }
+
+  @Test
+  void liveDataAndOldSnapshotsOfAnImporterAreNotExpiredUnsaid() throws Exception {
+    begin("rest.past", "E-past");
+    plant("rest.past.owner");
+    run(
+        "CREATE TABLE rest.past.importer (id INT, email STRING) " + PLAIN,
+        "CALL rest.system.add_files('past.importer', '`parquet`.`%s/owner/data`')"
+            .formatted(namespaceFolder()));
+    erase("rest.past.owner");
+    Path manifest =
+        Path.of(
+            sql("SELECT path FROM rest.past.importer.manifests").replaceAll("file:|[\\[\\]]", ""));
+    Path aside = Files.move(manifest, folder.resolve("manifest"));
+    JsonNode unreadable = check();
+    Files.move(aside, manifest);
+    sql("INSERT OVERWRITE rest.past.importer VALUES (9, 'c')");
+
+    assertThat(unreadable.get("statements")).isEmpty();
+    assertThat(places(unreadable)).contains("rest.past.owner UNKNOWN");
+    assertThat(check().get("losses").findValuesAsText("givesUp"))
+        .anySatisfy(loss -> assertThat(loss).contains("rest.past.owner", "rest.past.importer"));
   }
 
   @Test

@@ -19,7 +19,7 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.hadoop.HadoopCatalog;
 
 /** The names in some namespaces and in those within them, and where listing them failed. */
-final class Listing {
+public final class Listing {
   final long started = System.currentTimeMillis();
   final Set<Name> names = new LinkedHashSet<>();
   final Map<Namespace, RuntimeException> failures = new LinkedHashMap<>();
@@ -60,6 +60,22 @@ final class Listing {
     }
     missing.retainAll(tops);
     isBlank = names.isEmpty() && met.equals(Set.of(Namespace.empty()));
+  }
+
+  /** All tables of a catalog. Throws if a part of it cannot be listed. */
+  public static List<TableIdentifier> tablesOf(ConfiguredCatalog catalog)
+      throws InterruptedException {
+    Listing all =
+        new Listing(catalog, List.of(Namespace.empty()), new RequestLimit(Integer.MAX_VALUE));
+    for (RuntimeException failure : all.failures.values()) {
+      // A Hadoop catalog has no folder until it is first used.
+      if (!all.isBlank
+          || !(failure instanceof NoSuchNamespaceException)
+          || !(catalog.iceberg() instanceof HadoopCatalog)) {
+        throw failure;
+      }
+    }
+    return all.names.stream().filter(name -> !name.view()).map(Name::identifier).toList();
   }
 
   private List<Namespace> children(Catalog catalog, Namespace parent) throws InterruptedException {

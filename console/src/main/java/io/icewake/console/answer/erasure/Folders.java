@@ -30,8 +30,8 @@ final class Folders {
 
   private final Map<Integer, List<OldProperty>> oldProperties;
 
-  /** Each table that exists, with the folders whose files it has imported. */
-  private final Map<StoredTable, List<String>> imports = new LinkedHashMap<>();
+  /** Each table that may exist, with the tables and paths whose files it has imported. */
+  private final Map<StoredTable, List<StoredTable>> imports = new LinkedHashMap<>();
 
   Folders(Warehouse warehouse) {
     oldProperties =
@@ -46,7 +46,7 @@ final class Folders {
             .collect(groupingBy(OldProperty::tableNumber));
     for (StoredTable table : warehouse.catalog().stored()) {
       boolean hasFiles = !table.isOutside() && table.type() != DatasetType.VIEW;
-      if (hasFiles && table.exists() && migrationOf(table) == null) {
+      if (hasFiles && (table.exists() || isUnconfirmed(table)) && migrationOf(table) == null) {
         boolean mayImport =
             table.identity().sources().stream()
                 .anyMatch(id -> warehouse.catalog().stored(id).type() != DatasetType.ICEBERG);
@@ -55,11 +55,26 @@ final class Folders {
     }
   }
 
+  /** Whether only failed statements name it, so that the records cannot tell if it exists. */
+  static boolean isUnconfirmed(StoredTable table) {
+    return table.hasUuid()
+        && table.names().stream().allMatch(name -> name.seen() == 0 && name.dropped() == 0);
+  }
+
   /** A procedure that has a source takes over its files, and copies none. */
-  private static List<String> importedBy(StoredTable table) {
+  private static List<StoredTable> importedBy(StoredTable table) {
     return table.inflows(Flow.Grain.TABLES).stream()
         .filter(flow -> flow.statement().operation() == Operation.CALL)
         .map(Flow::source)
+        .toList();
+  }
+
+  boolean hasImported(StoredTable table, StoredTable source) {
+    return imports.getOrDefault(table, List.of()).contains(source);
+  }
+
+  private List<String> importedFolders(StoredTable table) {
+    return imports.getOrDefault(table, List.of()).stream()
         .flatMap(
             source ->
                 source.isOutside()
@@ -105,24 +120,24 @@ final class Folders {
    * After a rename or a drop, a new table of the same name often gets the same folder.
    */
   List<StoredTable> neighbours(StoredTable table, String folder) {
-    List<String> own = new ArrayList<>(imports.getOrDefault(table, List.of()));
+    List<String> own = new ArrayList<>(importedFolders(table));
     own.add(folder);
-    List<StoredTable> neighbours = new ArrayList<>();
-    imports.forEach(
-        (other, imported) -> {
-          if (other != table
-              && own.stream().anyMatch(one -> liesAt(other, one) || overlap(imported, one))) {
-            neighbours.add(other);
-          }
-        });
-    return neighbours;
+    return imports.keySet().stream()
+        .filter(other -> other != table)
+        .filter(
+            other ->
+                hasImported(table, other)
+                    || own.stream()
+                        .anyMatch(
+                            one -> liesAt(other, one) || overlap(importedFolders(other), one)))
+        .toList();
   }
 
   static boolean liesAt(StoredTable table, String folder) {
     return overlap(table.identity().locations(), folder);
   }
 
-  private static boolean overlap(List<String> folders, String other) {
+  static boolean overlap(List<String> folders, String other) {
     return folders.stream().anyMatch(one -> isWithin(one, other) || isWithin(other, one));
   }
 

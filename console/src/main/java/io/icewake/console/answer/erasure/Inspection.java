@@ -4,6 +4,7 @@ import io.icewake.console.UserError;
 import io.icewake.console.answer.erasure.RowHistory.State;
 import io.icewake.console.answer.erasure.TaggedStatements.Attempt;
 import io.icewake.console.catalog.StoredTable;
+import io.icewake.console.catalog.format.TableName;
 import io.icewake.console.erasure.DroppedTable;
 import io.icewake.console.erasure.Findings;
 import io.icewake.console.erasure.LiveTable;
@@ -14,15 +15,18 @@ import io.icewake.model.DatasetType;
 import io.icewake.model.mask.Credentials;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Predicate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.TableUtil;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.util.PropertyUtil;
 import org.jspecify.annotations.Nullable;
@@ -74,15 +78,16 @@ final class Inspection {
     try {
       inspect();
     } catch (IOException | RuntimeException e) {
-      findings.add(unreadable(nameOf(stored), e));
+      findings.add(Kind.UNKNOWN, (history == null ? FAILED_WRITE + "; " : "") + unreadable(e));
+      findings.withhold("the inspection did not finish");
     }
     return findings;
   }
 
-  private static Remnant unreadable(String name, Exception cause) {
+  private static String unreadable(Exception cause) {
     // A path in the message may have a partition's value.
     String masked = EngineException.describe(cause).replaceAll("=[^/]*/", "=?/");
-    return new Remnant(name, Kind.UNKNOWN, "it cannot be inspected: " + masked);
+    return "it cannot be inspected: " + masked;
   }
 
   static String nameOf(StoredTable stored) {
@@ -98,7 +103,7 @@ final class Inspection {
       } else {
         findings.add(Kind.EXPORT, "the values were written there");
       }
-    } else if (!stored.exists()) {
+    } else if (!exists(stored)) {
       inspectDropped();
     } else if (history != null && history.now().held()) {
       findings.add(Kind.ROWS, whyHeld(history));
@@ -108,10 +113,16 @@ final class Inspection {
           history == null ? FAILED_WRITE : "only the files of Iceberg tables can be judged");
     } else if (history == null) {
       Table table = loadOwn();
-      LiveTable.inspectFolder(table, neighbours(table.location()), findings);
+      LiveTable.inspectFolder(table, neighbours(table.location(), twins(table)), findings);
     } else {
       inspectLive(history);
     }
+  }
+
+  private boolean exists(StoredTable table) {
+    return Folders.isUnconfirmed(table)
+        ? tables.find(nameOf(table), table.identity().id()) != null
+        : table.exists();
   }
 
   private static String whyHeld(RowHistory history) {
@@ -145,7 +156,8 @@ final class Inspection {
           Kind.UNKNOWN,
           "its old metadata files may have the values of partitions, as write.summary.partition-limit is set");
     }
-    LiveTable.inspect(table, rows, neighbours(table.location()), findings);
+    LiveTable.inspect(
+        table, rows, neighbours(table.location(), twins(table)), plainNeighbours(table), findings);
   }
 
   /** Notes on the way the folders other than its present one. */
@@ -179,44 +191,99 @@ final class Inspection {
       findings.add(Kind.UNKNOWN, "the values were read from it, and no record has its folder");
     }
     noteFoldersOutside(own);
+    List<Table> twins = twins(null);
     for (String folder : own) {
       String uuid = stored.hasUuid() ? stored.identity().id() : null;
       if (folder.contains("?")) {
         throw new UserError("the records mask a part of its folder " + folder);
       }
       try (FileIO files = tables.filesOf(nameOf(stored))) {
-        DroppedTable.inspect(files, folder, uuid, neighbours(folder), findings);
+        DroppedTable.inspect(
+            files,
+            folder,
+            uuid,
+            neighbours(folder, twins),
+            () -> search(List.of(folder)),
+            findings);
       }
     }
   }
 
-  private List<Table> neighbours(String folder) {
-    List<Table> neighbours = new ArrayList<>();
+  private List<Table> search(List<String> overlapping) {
+    return tables.search(nameOf(stored), stored.identity().id(), overlapping).stream()
+        .map(tables::load)
+        .toList();
+  }
+
+  private static boolean isReadable(StoredTable other) {
+    return other.type() == DatasetType.ICEBERG
+        && other.table().stored().stream().anyMatch(StoredTable::hasUuid);
+  }
+
+  private List<Table> neighbours(String folder, List<Table> twins) {
+    List<Table> neighbours = new ArrayList<>(twins);
     for (StoredTable other : folders.neighbours(stored, folder)) {
-      boolean isReadable =
-          other.type() == DatasetType.ICEBERG
-              && other.table().stored().stream().anyMatch(StoredTable::hasUuid);
-      if (!isReadable && Folders.liesAt(other, folder)) {
+      if (!isReadable(other) && Folders.liesAt(other, folder)) {
         throw new UserError("it shares its folder with " + nameOf(other));
-      } else if (isReadable && other.hasUuid()) {
+      } else if (isReadable(other) && other.hasUuid() && exists(other)) {
         neighbours.add(load(other));
       }
     }
-    for (String name : stored.otherRegistrations()) {
-      try {
-        Table twin = tables.load(name);
-        if (twin.uuid().toString().equals(stored.identity().id())) {
-          neighbours.add(twin);
-          String detail = "%s is registered under this name too; drop one of them without PURGE";
-          findings.add(new Remnant(name, Kind.ROWS, detail.formatted(nameOf(stored))));
-        }
-      } catch (NoSuchTableException droppedElsewhere) {
-        // Its files count among those that nothing refers to.
-      } catch (RuntimeException e) {
-        findings.add(unreadable(name, e));
+    return neighbours;
+  }
+
+  /** No manifest tells their files, and the partitions of an imported one may lie anywhere. */
+  private Map<String, Predicate<String>> plainNeighbours(Table table) {
+    List<String> own = new ArrayList<>(Folders.namedIn(table.properties()));
+    own.add(table.location());
+    Map<String, Predicate<String>> plain = new LinkedHashMap<>();
+    for (StoredTable other : folders.neighbours(stored, table.location())) {
+      if (!isReadable(other)) {
+        boolean imported = folders.hasImported(stored, other);
+        plain.put(
+            nameOf(other),
+            file -> Folders.liesAt(other, file) || (imported && !Folders.overlap(own, file)));
       }
     }
-    return neighbours;
+    return plain;
+  }
+
+  /**
+   * The tables that have its UUID by {@code register_table}. Each is a finding too.
+   *
+   * @param table null if it is gone
+   */
+  private List<Table> twins(@Nullable Table table) {
+    Map<String, Table> twins = new LinkedHashMap<>();
+    for (TableName other : stored.otherRegistrations()) {
+      try {
+        Table twin = tables.find(other.name(), stored.identity().id());
+        if (twin != null && (other.written() > 0 || !isSame(twin, table))) {
+          twins.put(other.name(), twin);
+        }
+      } catch (RuntimeException e) {
+        findings.add(new Remnant(other.name(), Kind.UNKNOWN, unreadable(e)));
+        findings.withhold("they may delete files that " + other.name() + " needs");
+      }
+    }
+    // The original may be in no record, and another engine may have renamed a twin.
+    for (Table found :
+        table != null && stored.wasRegistered() ? search(List.of()) : List.<Table>of()) {
+      if (!isSame(found, table) && twins.values().stream().noneMatch(one -> isSame(found, one))) {
+        twins.put(found.name(), found);
+      }
+    }
+    String detail = "%s is registered under this name too; drop one of them without PURGE";
+    twins
+        .keySet()
+        .forEach(
+            name -> findings.add(new Remnant(name, Kind.ROWS, detail.formatted(nameOf(stored)))));
+    return List.copyOf(twins.values());
+  }
+
+  private static boolean isSame(Table one, @Nullable Table other) {
+    return other != null
+        && TableUtil.metadataFileLocation(one).equals(TableUtil.metadataFileLocation(other));
   }
 
   private Table load(StoredTable wanted) {
