@@ -1,63 +1,33 @@
 package io.icewake.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.icewake.model.Change;
-import io.icewake.model.ChangeType;
-import io.icewake.model.Commit;
 import io.icewake.model.DatasetType;
-import io.icewake.model.Derivation;
-import io.icewake.model.IcewakeRecord;
-import io.icewake.model.Interval;
-import io.icewake.model.Kind;
-import io.icewake.model.Operation;
-import io.icewake.model.OutputColumn;
-import io.icewake.model.Procedure;
-import io.icewake.model.Read;
-import io.icewake.model.Source;
-import io.icewake.model.Watch;
 import io.icewake.model.Write;
-import io.icewake.model.codec.JsonCodec;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
-import java.util.zip.GZIPInputStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.hadoop.HadoopCatalog;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.BeforeEach;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Asks about real tables, of which the watcher, the hook and Trino each tell a part. */
-class OtherEnginesTest extends ConsoleTest {
+abstract class OtherEnginesTest extends ConsoleTest {
   /** In which order the index meets a statement's record and the watcher's. */
   enum Order {
     STATEMENT_FIRST,
@@ -65,9 +35,8 @@ class OtherEnginesTest extends ConsoleTest {
     TOGETHER
   }
 
-  private HadoopCatalog catalog;
-  private Path settings;
-  private final List<String> events = new ArrayList<>();
+  HadoopCatalog catalog;
+  Path settings;
 
   @BeforeEach
   void openCatalog() throws IOException {
@@ -86,12 +55,12 @@ class OtherEnginesTest extends ConsoleTest {
                 .formatted(folder));
   }
 
-  private int command(StringWriter out, String line) {
+  int command(StringWriter out, String line) {
     String[] words = (line + " --properties-file " + settings).split(" ", -1);
     return Main.run(new PrintWriter(out), new PrintWriter(out), words);
   }
 
-  private String watch() {
+  String watch() {
     StringWriter out = new StringWriter();
     assertThat(command(out, "watch --once --state " + folder.resolve("state")))
         .as(out::toString)
@@ -99,14 +68,14 @@ class OtherEnginesTest extends ConsoleTest {
     return out.toString();
   }
 
-  private Table create(String name, String... columns) {
+  Table create(String name, String... columns) {
     List<Types.NestedField> fields = new ArrayList<>();
     Stream.of(columns)
         .forEach(one -> fields.add(optional(fields.size() + 1, one, Types.StringType.get())));
     return catalog.createTable(TableIdentifier.of("shop", name), new Schema(fields));
   }
 
-  private static long append(Table table, Map<String, String> summary) {
+  static long append(Table table, Map<String, String> summary) {
     AppendFiles append =
         table
             .newFastAppend()
@@ -121,11 +90,11 @@ class OtherEnginesTest extends ConsoleTest {
     return table.currentSnapshot().snapshotId();
   }
 
-  private static String name(Table table) {
+  static String name(Table table) {
     return table.name().replace("hadoop.", "lake.");
   }
 
-  private static Write.Builder target(Table table) {
+  static Write.Builder target(Table table) {
     return Write.builder()
         .name(name(table))
         .type(DatasetType.ICEBERG)
@@ -133,525 +102,17 @@ class OtherEnginesTest extends ConsoleTest {
   }
 
   /** The next record of the hook is of a statement that runs now. */
-  private History hook() {
+  History hook() {
     history.setClock(Instant.now().minusMillis(1005));
     return history;
   }
 
-  private long copyWithHook(Table source, Table table) {
-    long snapshot = append(table, Map.of("engine-name", "spark"));
-    Source email =
-        Source.builder().dataset(name(source)).column("email").how(Derivation.COPIED).build();
-    hook()
-        .insert(
-            target(table)
-                .commits(List.of(History.snapshot(snapshot).build()))
-                .columns(
-                    List.of(OutputColumn.builder().name("email").sources(List.of(email)).build())),
-            Read.builder()
-                .name(name(source))
-                .type(DatasetType.ICEBERG)
-                .uuid(source.uuid().toString())
-                .columns(List.of("email")));
-    return snapshot;
-  }
-
   /** Updates the index with what has been written so far, and leaves the story's records out. */
-  private void index() {
+  void index() {
     assertThat(run("audit").code()).isZero();
   }
 
-  private List<String> audit(String... fields) throws IOException {
+  List<String> audit(String... fields) throws IOException {
     return each(json("audit"), fields);
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void theHooksRecordWinsAndNothingCountsTwice(Order order) throws IOException {
-    Table source = create("source", "email");
-    source.updateProperties().set("icewake.label.email", "pii").commit();
-    watch();
-    Table table = create("t", "email");
-    hook()
-        .statement(Operation.CREATE_TABLE)
-        .writes(List.of(target(table).build()))
-        .changes(
-            List.of(Change.builder().type(ChangeType.TABLE_CREATED).target(name(table)).build()));
-    long hooked = copyWithHook(source, table);
-    long outside = append(source, Map.of("engine-name", "flink"));
-    source.updateSchema().addColumn("a", Types.IntegerType.get()).commit();
-    hook()
-        .statement(Operation.ALTER_TABLE)
-        .writes(List.of(target(source).build()))
-        .changes(List.of(new Change(ChangeType.COLUMN_ADDED, name(source), "a", 2, null, "int")));
-    source.updateSchema().addColumn("b", Types.IntegerType.get()).commit();
-
-    if (order == Order.STATEMENT_FIRST) {
-      history.save();
-      index();
-    }
-    assertThat(watch()).contains("Found 2 tables and 0 views. Recorded 2 snapshots and 3 changes.");
-    if (order == Order.WATCHER_FIRST) {
-      index();
-    }
-
-    assertThat(audit("operation", "engine", "snapshotsMade"))
-        .containsExactlyInAnyOrder(
-            "CREATE_TABLE spark ",
-            "INSERT spark " + hooked,
-            "INSERT flink " + outside,
-            "ALTER_TABLE spark ",
-            "ALTER_TABLE null ");
-    assertThat(each(json("table source").get("changes"), "subject", "user"))
-        .containsExactlyInAnyOrder("a etl", "b null");
-    assertThat(each(json("table t").get("commits"), "snapshotId", "user"))
-        .containsExactly(hooked + " etl");
-    JsonNode exposure = json("exposure pii");
-    assertThat(each(exposure.get("columns"), "table"))
-        .containsExactly("lake.shop.source", "lake.shop.t");
-    assertThat(each(exposure.get("unsure"), "table")).containsOnly("lake.shop.source");
-    assertThat(
-            each(
-                json("report unrecorded-writers").at("/unrecorded-writers/rows"),
-                "table",
-                "engine",
-                "commits"))
-        .containsExactly("lake.shop.source flink 1");
-    assertThat(text("report --fail-on unrecorded-writers --expected-writer Flink=shop.s*"))
-        .contains("are seen only in lake (watched from");
-    assertThat(each(json("report stale").at("/stale/rows"), "table", "source"))
-        .containsExactly("lake.shop.t lake.shop.source");
-    assertThat(each(json("audit --engine Flink"), "snapshotsMade")).containsExactly("" + outside);
-    assertThat(json("audit --engine spark")).hasSize(3);
-    assertThat(json("audit --engine unknown")).hasSize(1);
-    assertThat(failure("audit --engine flnk")).contains("flink");
-    assertThat(text("snapshot " + outside)).contains("lake.shop.source");
-
-    copyWithHook(table, create("u", "email"));
-    assertThat(each(json("exposure pii").at("/coverage/doubts"), "code", "tables"))
-        .contains("INCOMPLETE_RECORDS lake.shop.source");
-  }
-
-  @Test
-  void theFirstLookGivesAnswersAndARepeatedOneAddsNothing() throws IOException {
-    Table table = create("t", "email");
-    table.updateProperties().set("owner", "ana").commit();
-    for (int i = 0; i < 20; i++) {
-      append(table, Map.of());
-    }
-    watch();
-    assertThat(json("table t").at("/state/totalRows").asLong()).isEqualTo(100);
-    assertThat(json("table t").at("/table/lastWrite").asText())
-        .startsWith(
-            Instant.ofEpochMilli(table.currentSnapshot().timestampMillis())
-                .toString()
-                .substring(0, 19));
-    assertThat(each(json("report small-files").at("/small-files/rows"), "files", "deleteFiles"))
-        .containsExactly("20 0");
-
-    Files.delete(folder.resolve("state/lake.db"));
-    watch();
-    assertThat(audit("snapshotsMade")).hasSize(20);
-    assertThat(text("audit")).doesNotContain("more than one content");
-
-    append(table, Map.of("trino_user", "bo"));
-    Outcome reconciled = run("reconcile", "t", "--properties-file", settings.toString());
-    assertThat(reconciled.code()).isEqualTo(3);
-    assertThat(reconciled.out()).contains("has 21 snapshots. No record accounts for 1:", "bo");
-    append(table, Map.of());
-    table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
-    assertThat(watch()).contains("Missed 1 snapshot");
-    assertThat(text("audit"))
-        .contains(
-            "snapshots expired before the watcher saw them, such as 1 snapshot of lake.shop.t");
-  }
-
-  @Test
-  void aWatcherThatGoesOnDoesNotHideThatTheDriversHaveStopped() throws Exception {
-    copyWithHook(create("source", "email"), create("t", "email"));
-    String until = json("table t").at("/coverage/until").asText();
-    assertThat(until).isNotEmpty();
-    append(create("later", "email"), Map.of());
-    watch();
-    assertThat(json("table t").at("/coverage/until").asText()).isEqualTo(until);
-  }
-
-  @Test
-  void valuesLeaveExposureWithTheirLastSnapshot() throws Exception {
-    Table source = create("source", "email");
-    source.updateProperties().set("icewake.label.email", "pii").commit();
-    Table table = create("t", "email");
-    copyWithHook(source, table);
-    Thread.sleep(20);
-    table.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
-    watch();
-    assertThat(each(json("exposure pii").get("inOldSnapshots"), "table"))
-        .containsExactly("lake.shop.t");
-
-    table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
-    watch();
-    assertThat(json("exposure pii").get("inOldSnapshots")).isEmpty();
-    assertThat(each(json("exposure pii").get("columns"), "table"))
-        .containsExactly("lake.shop.source");
-  }
-
-  /** Takes a captured event as one of a query that runs now, and returns the query's id. */
-  private String trino(String query) throws Exception {
-    Thread.sleep(5);
-    for (String name : List.of("events-476", "kafka-events-476")) {
-      Path captured = Path.of("../engines/src/test/resources/trino", name + ".jsonl.gz");
-      try (InputStream in = new GZIPInputStream(Files.newInputStream(captured))) {
-        for (String line : new String(in.readAllBytes(), UTF_8).lines().toList()) {
-          if (line.contains("\"query\":\"" + query)) {
-            JsonNode message = new ObjectMapper().readTree(line);
-            ObjectNode event =
-                (ObjectNode) (message.has("eventPayload") ? message.get("eventPayload") : message);
-            events.add(
-                event
-                    .put("createTime", Instant.now().toString())
-                    .put("endTime", Instant.now().toString())
-                    .toString());
-            return event.at("/metadata/queryId").asText();
-          }
-        }
-      }
-    }
-    throw new AssertionError("No event has " + query);
-  }
-
-  private void sendEvents() throws Exception {
-    sendEvents("iceberg=lake");
-  }
-
-  private void sendEvents(String mapping) throws Exception {
-    StringWriter out = new StringWriter();
-    Thread server = new Thread(() -> command(out, "trino --port 0 --map-catalog " + mapping));
-    server.start();
-    try {
-      await(() -> out.toString().contains("\n"));
-      URI address = URI.create(out.toString().replaceFirst("(?s).* at (http\\S+) .*", "$1"));
-      for (String event : events) {
-        HttpRequest post =
-            HttpRequest.newBuilder(address)
-                .POST(HttpRequest.BodyPublishers.ofString(event))
-                .build();
-        assertThat(
-                HttpClient.newHttpClient()
-                    .send(post, HttpResponse.BodyHandlers.ofString())
-                    .statusCode())
-            .isEqualTo(200);
-      }
-    } finally {
-      server.interrupt();
-      server.join();
-    }
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void trinosWriteGetsItsSnapshotAndLabelsFollowIt(Order order) throws Exception {
-    create("customers", "id", "Email")
-        .updateProperties()
-        .set("icewake.label.Email", "pii")
-        .commit();
-    create("orders", "amount", "customer");
-    watch();
-    String query = trino("CREATE TABLE lake.shop.mailing");
-    Table mailing = create("mailing", "id", "contact", "total");
-    long snapshot = append(mailing, Map.of("trino_query_id", query, "trino_user", "ana"));
-    trino("SELECT \\\"email\\\"");
-
-    if (order == Order.STATEMENT_FIRST) {
-      sendEvents();
-      index();
-    }
-    watch();
-    if (order == Order.WATCHER_FIRST) {
-      index();
-    }
-    sendEvents();
-
-    assertThat(audit("operation", "engine", "user", "snapshotsMade"))
-        .containsExactlyInAnyOrder(
-            "CREATE_TABLE_AS_SELECT trino ana " + snapshot, "QUERY trino ana ");
-    JsonNode exposure = json("exposure pii");
-    assertThat(each(exposure.get("columns"), "table", "column"))
-        .containsExactly("lake.shop.customers Email", "lake.shop.mailing contact");
-    assertThat(each(exposure.get("readers"), "user", "statements", "returned"))
-        .containsExactly("ana 2 null");
-    assertThat(each(exposure.get("unsure"), "table")).doesNotContain("lake.shop.mailing");
-    assertThat(each(exposure.at("/coverage/doubts"), "code")).containsOnly("UNKNOWN_ORIGIN");
-    assertThat(text("impact customers"))
-        .contains("lake.shop.mailing", "ana", "Trino's reads are recorded from");
-    assertThat(json("report unrecorded-writers").at("/unrecorded-writers/rows")).isEmpty();
-    assertThat(each(json("report never-read").at("/never-read/rows"), "table", "writes"))
-        .containsExactly("lake.shop.mailing 1");
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void trinosStatementGetsTheChangesThatItsTextNamesAndNoOthers(Order order) throws Exception {
-    Table people = create("people", "email", "age");
-    create("old", "id");
-    watch();
-    trino("ALTER TABLE people ADD");
-    people.updateSchema().addColumn("note", Types.StringType.get()).commit();
-    people.updateSchema().addColumn("not", Types.StringType.get()).commit();
-    trino("ALTER TABLE people RENAME");
-    people.updateSchema().renameColumn("email", "address").commit();
-    trino("COMMENT ON TABLE people");
-    people.updateProperties().set("comment", "customers").commit();
-    trino("DROP TABLE IF EXISTS old");
-    catalog.dropTable(TableIdentifier.of("shop", "old"));
-
-    if (order == Order.STATEMENT_FIRST) {
-      sendEvents();
-      index();
-    }
-    watch();
-    if (order == Order.WATCHER_FIRST) {
-      index();
-    }
-    sendEvents();
-
-    assertThat(audit("operation", "engine"))
-        .containsExactlyInAnyOrder(
-            "ALTER_TABLE trino",
-            "ALTER_TABLE trino",
-            "ALTER_TABLE trino",
-            "DROP_TABLE trino",
-            "ALTER_TABLE null");
-    assertThat(each(json("table people").get("changes"), "subject", "user"))
-        .containsExactlyInAnyOrder("note ana", "not null", "address ana", "comment ana");
-    assertThat(each(json("table old").get("changes"), "change", "user"))
-        .containsExactly("TABLE_DROPPED null");
-  }
-
-  /** Like {@link #trino(String)}, with another user and text, and so many seconds ago. */
-  private void trino(String user, String sql, long secondsAgo) throws Exception {
-    trino("ALTER TABLE mailing EXECUTE");
-    ObjectNode event = (ObjectNode) new ObjectMapper().readTree(events.remove(events.size() - 1));
-    String time = Instant.now().minusSeconds(secondsAgo).toString();
-    event.put("createTime", time).put("endTime", time);
-    event.withObject("/context").put("user", user);
-    event.withObject("/metadata").put("query", sql).put("queryId", "query_" + events.size());
-    events.add(event.toString());
-    Thread.sleep(5);
-  }
-
-  private List<String> changesOfMailing() throws IOException {
-    return each(json("table mailing").get("changes"), "change", "user");
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void aChangeThatFitsTwoUsersStatementsHasNoAuthor(Order order) throws Exception {
-    Table table = create("mailing", "id");
-    watch();
-    trino("ana", "COMMENT ON TABLE mailing IS 'a'", 0);
-    table.updateProperties().set("comment", "a").commit();
-    if (order != Order.TOGETHER) {
-      sendEvents();
-    }
-    trino("bo", "COMMENT ON TABLE mailing IS 'b'", 0);
-    table.updateProperties().set("comment", "b").commit();
-    if (order == Order.STATEMENT_FIRST) {
-      sendEvents();
-      index();
-    }
-    watch();
-    if (order == Order.WATCHER_FIRST) {
-      index();
-    }
-    sendEvents();
-    assertThat(changesOfMailing()).containsExactly("PROPERTY null");
-
-    trino("cy", "COMMENT ON TABLE mailing IS 'c'", 0);
-    table.updateProperties().set("comment", "c").commit();
-    watch();
-    sendEvents();
-    assertThat(changesOfMailing()).containsExactlyInAnyOrder("PROPERTY null", "PROPERTY cy");
-  }
-
-  /** The watcher's record of a change that was made in the last week, by this time. */
-  private IcewakeRecord.Builder seen(ChangeType type, String subject, Instant latest) {
-    String name = "lake.shop.mailing";
-    return hook()
-        .statement(Operation.ALTER_TABLE)
-        .kind(Kind.OBSERVED)
-        .made(new Interval(latest.minus(Duration.ofDays(7)), latest))
-        .user(null)
-        .sql(null)
-        .writes(List.of(Write.builder().name(name).type(DatasetType.ICEBERG).build()))
-        .changes(List.of(Change.builder().type(type).target(name).subject(subject).build()));
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "ALTER TABLE mailing EXECUTE expire_snapshots, SNAPSHOTS_EXPIRED, , 1, ana, 1",
-    "ALTER TABLE mailing EXECUTE expire_snapshots, SNAPSHOTS_EXPIRED, , 30, null, 2",
-    "ALTER TABLE mailing EXECUTE expire_snapshots, SNAPSHOTS_EXPIRED, , 345600, null, 2",
-    "COMMENT ON TABLE mailing IS 'a', PROPERTY, comment, 30, null, 1",
-    "ALTER TABLE mailing ADD COLUMN a int, COLUMN_ADDED, a, 30, ana, 1",
-    "ALTER TABLE mailing ADD COLUMN a int, COLUMN_ADDED, a, 345600, null, 2"
-  })
-  void aStatementIsTheAuthorOnlyNearTheChangesTimeAndARepeatAddsNothing(
-      String sql, ChangeType type, String subject, long seconds, String author, int entries)
-      throws Exception {
-    trino("ana", sql, seconds);
-    Instant ended =
-        Instant.parse(new ObjectMapper().readTree(events.get(0)).get("endTime").asText());
-    IcewakeRecord record = seen(type, subject, ended.plusSeconds(seconds)).build();
-    sendEvents();
-    assertThat(changesOfMailing()).containsExactly(type + " " + author);
-
-    Files.write(
-        folder.resolve("records/again.jsonl"),
-        List.of(new String(JsonCodec.encode(record), UTF_8)));
-    assertThat(changesOfMailing()).containsExactly(type + " " + author);
-    assertThat(json("audit")).hasSize(entries);
-  }
-
-  @Test
-  void theHooksExpiryWinsAfterTrinosStatementHasGotIt() throws Exception {
-    Table table = create("mailing", "id");
-    append(table, Map.of());
-    append(table, Map.of());
-    watch();
-    trino("ana", "ALTER TABLE mailing EXECUTE expire_snapshots", 0);
-    table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
-    watch();
-    sendEvents();
-    assertThat(changesOfMailing()).containsExactly("SNAPSHOTS_EXPIRED ana");
-
-    hook()
-        .statement(Operation.CALL)
-        .procedure(Procedure.builder().name("expire_snapshots").build())
-        .writes(List.of(target(table).build()));
-    assertThat(changesOfMailing()).isEmpty();
-    assertThat(audit("user")).containsExactlyInAnyOrder("null", "null", "ana", "etl");
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void trinosRollbackIsMatchedOnce(Order order) throws Exception {
-    Table table = create("mailing", "id");
-    long first = append(table, Map.of());
-    append(table, Map.of());
-    watch();
-    trino("ana", "ALTER TABLE mailing EXECUTE rollback_to_snapshot(" + first + ")", 0);
-    table.manageSnapshots().rollbackTo(first).commit();
-    if (order == Order.STATEMENT_FIRST) {
-      sendEvents();
-      index();
-    }
-    watch();
-    if (order == Order.WATCHER_FIRST) {
-      index();
-    }
-    sendEvents();
-    if (order != Order.TOGETHER) {
-      assertThat(changesOfMailing()).containsExactly("BRANCH ana");
-    }
-
-    append(table, Map.of());
-    table.manageSnapshots().rollbackTo(first).commit();
-    append(table, Map.of());
-    watch();
-    assertThat(changesOfMailing()).containsExactlyInAnyOrder("BRANCH ana", "BRANCH null");
-    assertThat(audit("operation", "user"))
-        .containsOnlyOnce("ALTER_TABLE ana", "ALTER_TABLE null")
-        .hasSize(6);
-  }
-
-  private void heartbeat(String catalog, int daysAgo, int unreadable, String... namespaces) {
-    Instant time = Instant.now().minus(Duration.ofDays(daysAgo));
-    history
-        .statement(Operation.OTHER)
-        .kind(Kind.STATE)
-        .startTime(time)
-        .watch(new Watch(catalog, List.of(namespaces), time, unreadable));
-  }
-
-  @Test
-  void noUnrecordedWriterIsClaimedUnlessAllThatWasWatchedStillIs() throws IOException {
-    String report = "report --fail-on unrecorded-writers";
-    history.create("t", "id");
-    heartbeat("lake", 0, 3);
-    assertThat(failure(report)).contains("cannot read all of lake");
-    heartbeat("lake", 0, 0);
-    heartbeat("lake2", 7, 0, "lake2.a");
-    assertThat(failure(report)).contains("lake2.a has not been watched");
-    heartbeat("lake2", 0, 0, "lake2.b");
-    assertThat(failure(report)).contains("lake2.a has not been watched");
-    heartbeat("lake2", 0, 0);
-    assertThat(text(report)).contains("lake2 (watched from");
-  }
-
-  @Test
-  void aColumnsCommentLeavesAViewAView() throws Exception {
-    trino("CREATE OR REPLACE VIEW contacts");
-    trino("COMMENT ON COLUMN");
-    events.set(1, events.get(1).replace("people.address", "contacts.address"));
-    sendEvents();
-    assertThat(json("table contacts").at("/table/type").asText()).isEqualTo("VIEW");
-    assertThat(json("audit --table contacts")).hasSize(2);
-  }
-
-  @Test
-  void anEventThatComesAgainAfterARestartWithOtherSettingsIsNoConflict() throws Exception {
-    trino("SELECT address FROM people");
-    trino("ALTER TABLE people ADD");
-    sendEvents("other=lake");
-    sendEvents("iceberg=lake");
-    StringWriter out = new StringWriter();
-    assertThat(Main.run(new PrintWriter(out), new PrintWriter(out), "verify", from))
-        .as(out::toString)
-        .isZero();
-    assertThat(audit("user")).containsExactlyInAnyOrder("eve", "ana");
-
-    events.replaceAll(event -> event.replace("\"eve\"", "\"bo\""));
-    sendEvents();
-    assertThat(Main.run(new PrintWriter(out), new PrintWriter(out), "verify", from)).isNotZero();
-    assertThat(out.toString()).containsOnlyOnce("says something else");
-  }
-
-  @Test
-  void answersSayWhatTheWatcherCannotHaveSeen() throws IOException {
-    history.create("t", "id");
-    assertThat(failure("report --fail-on unrecorded-writers")).contains("cannot be ruled out");
-    Table table = create("t", "email");
-    for (int i = 0; i < 3; i++) {
-      append(table, Map.of());
-    }
-    table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
-    watch();
-    assertThat(text("table shop.t")).contains("Before that, 2 snapshots had expired.");
-  }
-
-  @Test
-  void aTableThatOnlyTheWatcherKnowsIsLateAndHasOddVolumes() throws IOException {
-    Instant first = Instant.now().minus(Duration.ofDays(33));
-    for (int day = 0; day < 30; day++) {
-      Instant made = first.plus(Duration.ofDays(day));
-      Commit commit = History.snapshot(day + 1).addedRows(day == 29 ? 90_000 : 1000 + day).build();
-      history
-          .insert(history.target("t").commits(List.of(commit)))
-          .kind(Kind.OBSERVED)
-          .made(new Interval(made, made))
-          .engine("flink")
-          .user(null)
-          .sql(null);
-    }
-    assertThat(each(json("report late").at("/late/rows"), "table")).containsExactly("t");
-    assertThat(each(json("report odd-volumes").at("/odd-volumes/rows"), "table"))
-        .containsExactly("t");
-  }
-
-  @Test
-  void anAddressThatOthersCanReachNeedsAToken() {
-    StringWriter out = new StringWriter();
-    assertThat(command(out, "trino --port 0 --host 0.0.0.0")).isEqualTo(1);
-    assertThat(out.toString()).contains("needs --token-file");
   }
 }

@@ -81,7 +81,7 @@ public record OtherEngines(
         warehouse
             .log()
             .number(
-                "SELECT total(most) FROM (SELECT max(snapshots) AS most FROM expired_before GROUP BY name)");
+                "SELECT total(most) FROM (SELECT max(snapshots) AS most FROM expired WHERE noticed IS NULL GROUP BY name)");
     return new OtherEngines(watched, expired, trino.first, trino.last);
   }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.icewake.console.UserError;
 import io.icewake.console.answer.Coverage;
 import io.icewake.console.answer.CoveredCsv;
-import io.icewake.console.answer.OtherEngines;
 import io.icewake.console.answer.report.Report;
 import io.icewake.console.answer.report.Section;
 import io.icewake.console.answer.report.Writers;
@@ -13,7 +12,6 @@ import io.icewake.console.log.Warehouse;
 import io.icewake.console.output.Csv;
 import io.icewake.console.output.Json;
 import java.io.IOException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -55,7 +53,9 @@ public final class ReportCommand extends QuestionCommand {
       names = "--since",
       paramLabel = "TIME",
       description =
-          "List late loads and odd volumes from then on. Default: " + Report.USUAL_SINCE + ".")
+          "Count late loads, odd volumes and snapshots that expired unseen from then on. Default: "
+              + Report.USUAL_SINCE
+              + ".")
   private @Nullable String since;
 
   @Option(
@@ -115,9 +115,9 @@ public final class ReportCommand extends QuestionCommand {
       return FOUND;
     }
     if (failOn.contains(Section.UNRECORDED_WRITERS)) {
-      String lapse = OtherEngines.of(warehouse).lapseOfWatch(now.minus(Duration.ofDays(1)));
-      if (lapse != null) {
-        throw new UserError("unrecorded writers cannot be ruled out, as " + lapse);
+      String reason = parts.whyWritersAreNotRuledOut();
+      if (reason != null) {
+        throw new UserError("unrecorded writers cannot be ruled out, as " + reason);
       }
     }
     return 0;

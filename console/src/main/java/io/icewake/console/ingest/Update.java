@@ -43,7 +43,7 @@ final class Update implements AutoCloseable {
   private final Ranges ranges = new Ranges();
   private final List<Log.Fault> faults = new ArrayList<>();
   private final List<Log.Watch> watches = new ArrayList<>();
-  private final List<Log.ExpiredBefore> expired = new ArrayList<>();
+  private final List<Log.Expired> expired = new ArrayList<>();
   private final List<Feed.Passing> passing = new ArrayList<>();
   private @Nullable CatalogWriter catalog;
   private @Nullable LogWriter log;
@@ -144,7 +144,7 @@ final class Update implements AutoCloseable {
     for (Write write : record.writes()) {
       fold.addState(write, time);
       if (record.missedCommits() != null) {
-        expired.add(new Log.ExpiredBefore(write.name(), record.missedCommits()));
+        expired.add(new Log.Expired(write.name(), record.missedCommits(), null));
       }
     }
     hasStates = true;
@@ -167,6 +167,7 @@ final class Update implements AutoCloseable {
             "%s of %s before %s"
                 .formatted(Text.count(missed, "snapshot"), write.name(), Text.line(made));
         faults.add(new Log.Fault(Doubt.Code.MISSED_COMMITS, part, 0, message));
+        expired.add(new Log.Expired(write.name(), missed, record.startTime().toEpochMilli()));
       }
     } else if (made.toEpochMilli() >= Math.max(1, checkpointedBefore)) {
       Instant time =
@@ -194,7 +195,7 @@ final class Update implements AutoCloseable {
     if (begun) {
       database.insert(Log.Watch.class, watches);
       watches.clear();
-      database.insert(Log.ExpiredBefore.class, expired);
+      database.insert(Log.Expired.class, expired);
       expired.clear();
       ranges.store(database);
       parts.store(database);

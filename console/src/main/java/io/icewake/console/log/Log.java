@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The tables of the index. Each has the components of one record as its columns. */
 public final class Log {
   /** An index of another format is built anew. Raise it with every change to what is stored. */
-  public static final int FORMAT = 13;
+  public static final int FORMAT = 14;
 
   /**
    * The one row that says how far the index is.
@@ -160,8 +160,12 @@ public final class Log {
   /** A watcher's word on what it covers. The namespaces are a packed list. */
   public record Watch(String catalog, String namespaces, long since, long time, int unreadable) {}
 
-  /** How many snapshots of a table had expired before it was watched. */
-  public record ExpiredBefore(String name, long snapshots) {}
+  /**
+   * How many snapshots of a table expired before the watcher saw them.
+   *
+   * @param noticed when it found that out; null if they are from before the watch
+   */
+  public record Expired(String name, long snapshots, @Nullable Long noticed) {}
 
   /** A text that jobs repeat, stored once. */
   public record LongSql(long id, String sql) {}
@@ -211,7 +215,7 @@ public final class Log {
           Map.entry(TableCommit.class, "commits"),
           Map.entry(Change.class, "changes"),
           Map.entry(Watch.class, "watches"),
-          Map.entry(ExpiredBefore.class, "expired_before"),
+          Map.entry(Expired.class, "expired"),
           Map.entry(LongSql.class, "long_sql"),
           Map.entry(Part.class, "parts"),
           Map.entry(FolderVersion.class, "folder_versions"),

@@ -22,6 +22,7 @@ public final class Report {
   final Usage usage;
   final int unreadDays;
   private final long now;
+  private final long since;
   private final Rhythms rhythms;
   private Writers writers = new Writers(List.of());
   private Rhythms.@Nullable Judgement judgement;
@@ -31,15 +32,20 @@ public final class Report {
     this.now = now.toEpochMilli();
     this.findings = new Findings(warehouse, now);
     this.usage = new Usage(warehouse, now);
-    this.rhythms =
-        new Rhythms(
-            warehouse, now, requireNonNull(Times.start(requireNonNullElse(since, USUAL_SINCE))));
+    Instant start = requireNonNull(Times.start(requireNonNullElse(since, USUAL_SINCE)));
+    this.since = start.toEpochMilli();
+    this.rhythms = new Rhythms(warehouse, now, start);
     this.unreadDays = unreadDays;
   }
 
   /** Leaves out the writers that are expected. */
   public void expect(Writers declared) {
     writers = declared;
+  }
+
+  /** Null if an empty list of unrecorded writers can be relied on, or else why not. */
+  public @Nullable String whyWritersAreNotRuledOut() {
+    return Writers.whyNotRuledOut(warehouse, since, now);
   }
 
   List<Writers.Unrecorded> unrecordedWriters() {

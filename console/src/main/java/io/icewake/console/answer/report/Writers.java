@@ -1,9 +1,11 @@
 package io.icewake.console.answer.report;
 
 import io.icewake.console.UserError;
+import io.icewake.console.answer.OtherEngines;
 import io.icewake.console.answer.table.Profile;
 import io.icewake.console.log.Database;
 import io.icewake.console.log.Warehouse;
+import io.icewake.console.output.Text;
 import java.time.Instant;
 import java.util.List;
 import java.util.regex.Pattern;
@@ -82,6 +84,23 @@ public final class Writers {
                     row.application))
         .filter(writer -> !isExpected(writer))
         .toList();
+  }
+
+  /** Null if the watcher has seen every snapshot since that time, or else why not. */
+  static @Nullable String whyNotRuledOut(Warehouse warehouse, long since, long now) {
+    String lapse =
+        OtherEngines.of(warehouse).lapseOfWatch(Instant.ofEpochMilli(now - Database.DAY));
+    String table =
+        warehouse
+            .log()
+            .first(
+                String.class,
+                "SELECT name FROM expired WHERE noticed >= ? ORDER BY noticed DESC LIMIT 1",
+                since);
+    return lapse != null || table == null
+        ? lapse
+        : "snapshots of %s expired unseen; once you know who made them, give a later --since"
+            .formatted(Text.line(table));
   }
 
   private boolean isExpected(Unrecorded writer) {
