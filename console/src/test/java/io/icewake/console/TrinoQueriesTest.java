@@ -313,6 +313,105 @@ class TrinoQueriesTest extends OtherEnginesTest {
         .hasSize(6);
   }
 
+  /** Trino's captured CTAS, which takes {@code contact} from a labelled column. */
+  private Table copyInTrino() throws Exception {
+    create("customers", "id", "email")
+        .updateProperties()
+        .set("icewake.label.email", "pii")
+        .commit();
+    create("orders", "amount", "customer");
+    watch();
+    String query = trino("CREATE TABLE lake.shop.mailing");
+    Table mailing = create("mailing", "id", "contact", "total");
+    append(mailing, Map.of("trino_query_id", query));
+    sendEvents();
+    watch();
+    return mailing;
+  }
+
+  private List<String> holders() throws IOException {
+    return each(json("exposure pii").get("columns"), "table", "column");
+  }
+
+  @Test
+  void aLabelStaysWithItsColumnThroughRenamesThatOnlyTheWatcherSaw() throws Exception {
+    Table mailing = copyInTrino();
+    mailing.updateSchema().renameColumn("contact", "address").commit();
+    watch();
+    assertThat(holders()).containsExactly("lake.shop.customers email", "lake.shop.mailing address");
+    assertThat(json("exposure pii").get("inOldSnapshots")).isEmpty();
+
+    mailing.updateSchema().renameColumn("id", "contact").commit();
+    Table customers = catalog.loadTable(TableIdentifier.of("shop", "customers"));
+    customers.updateSchema().renameColumn("email", "mail").commit();
+    watch();
+    assertThat(holders()).containsExactly("lake.shop.customers mail", "lake.shop.mailing address");
+  }
+
+  @Test
+  void aLabelOutlastsARenameThatIsUndone() throws Exception {
+    create("customers", "id", "email")
+        .updateProperties()
+        .set("icewake.label.email", "pii")
+        .commit();
+    Table mailing = create("mailing", "id", "address", "total");
+    watch();
+    mailing.updateSchema().renameColumn("address", "contact").commit();
+    watch();
+    append(mailing, Map.of("trino_query_id", trino("INSERT INTO mailing")));
+    sendEvents();
+    watch();
+    mailing.updateSchema().renameColumn("contact", "address").commit();
+    watch();
+    assertThat(holders()).contains("lake.shop.mailing address");
+  }
+
+  @Test
+  void aNameThatPassedToAnotherColumnBetweenTwoLooksMayMeanEither() throws Exception {
+    Table mailing = copyInTrino();
+    mailing.updateSchema().renameColumn("contact", "address").commit();
+    mailing.updateSchema().addColumn("contact", Types.StringType.get()).commit();
+    String query = trino("INSERT INTO mailing");
+    append(mailing, Map.of("trino_query_id", query));
+    Thread.sleep(20);
+    mailing.updateProperties().set("comment", "a").commit();
+    sendEvents();
+    watch();
+    assertThat(holders()).contains("lake.shop.mailing address", "lake.shop.mailing contact");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRewriteOfManifestsIsItsStatements(Order order) throws Exception {
+    Table table = create("mailing", "id");
+    append(table, Map.of());
+    watch();
+    trino("ana", "ALTER TABLE mailing EXECUTE optimize_manifests", 0);
+    table.rewriteManifests().clusterBy(file -> 0).set("engine-name", "trino").commit();
+    if (order == Order.STATEMENT_FIRST) {
+      sendEvents();
+      index();
+    }
+    watch();
+    if (order == Order.WATCHER_FIRST) {
+      index();
+    }
+    sendEvents();
+    assertThat(audit("user", "snapshotsMade"))
+        .hasSize(2)
+        .contains("ana " + table.currentSnapshot().snapshotId());
+  }
+
+  @Test
+  void aConditionalRenameInventsNoTable() throws Exception {
+    create("mailing", "id");
+    watch();
+    trino("ana", "ALTER TABLE IF EXISTS ghost RENAME TO spirit", 0);
+    sendEvents();
+    assertThat(text("lineage")).doesNotContain("spirit");
+    assertThat(json("audit --user ana")).hasSize(1);
+  }
+
   @Test
   void aColumnsCommentLeavesAViewAView() throws Exception {
     trino("CREATE OR REPLACE VIEW contacts");

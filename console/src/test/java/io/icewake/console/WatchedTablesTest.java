@@ -178,6 +178,53 @@ class WatchedTablesTest extends OtherEnginesTest {
         .containsExactly("lake.shop.source");
   }
 
+  @Test
+  void aRollbackToTheHooksSnapshotIsNotTheHooks() throws Exception {
+    Table source = create("source", "email");
+    source.updateProperties().set("icewake.label.email", "pii").commit();
+    Table table = create("t", "email");
+    long copy = copyWithHook(source, table);
+    Thread.sleep(20);
+    table.newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
+    watch();
+    index();
+    table.manageSnapshots().rollbackTo(copy).commit();
+    watch();
+    assertThat(each(json("table t").get("changes"), "change", "user"))
+        .containsExactly("BRANCH null");
+    assertThat(each(json("exposure pii").get("columns"), "table")).contains("lake.shop.t");
+  }
+
+  @Test
+  void aValueThatAnotherEngineSetsAgainIsNotTheHooks() throws Exception {
+    Table table = create("t", "email");
+    for (String value : List.of("a", "b")) {
+      Change change = new Change(ChangeType.PROPERTY, name(table), "comment", null, null, value);
+      hook()
+          .statement(Operation.ALTER_TABLE)
+          .startTime(Instant.now())
+          .durationMillis(5L)
+          .writes(List.of(target(table).build()))
+          .changes(List.of(change));
+      table.updateProperties().set("comment", value).commit();
+      Thread.sleep(20);
+    }
+    watch();
+    table.updateProperties().set("comment", "a").commit();
+    watch();
+    assertThat(each(json("table t").get("changes"), "after", "user"))
+        .containsExactlyInAnyOrder("a etl", "b etl", "a null");
+  }
+
+  @Test
+  void aSnapshotWithoutFilesLeavesNoDoubtAboutSources() throws IOException {
+    create("source", "email").updateProperties().set("icewake.label.email", "pii").commit();
+    watch();
+    create("t", "email").newAppend().commit();
+    watch();
+    assertThat(each(json("exposure pii").get("unsure"), "table")).doesNotContain("lake.shop.t");
+  }
+
   private void heartbeat(String catalog, int daysAgo, int unreadable, String... namespaces) {
     Instant time = Instant.now().minus(Duration.ofDays(daysAgo));
     history

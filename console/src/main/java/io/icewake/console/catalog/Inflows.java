@@ -12,6 +12,7 @@ import io.icewake.console.catalog.format.WriteStatement;
 import io.icewake.model.ChangeType;
 import io.icewake.model.DatasetType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -147,7 +148,15 @@ final class Inflows {
     }
     for (ColumnUse use : lineage(written).uses()) {
       if (use.input() == input) {
-        add(written, read, use, held);
+        add(written, read, use, targetOf(use, written.runs()), held);
+        String name = use.targetId() == null ? use.target() : null;
+        Field rival =
+            name == null
+                ? null
+                : target.schemas().rival(name, use.targetPath(), written.runs().ended());
+        if (rival != null) {
+          add(written, read, use, rival, held);
+        }
       }
     }
   }
@@ -185,7 +194,8 @@ final class Inflows {
         : target.schemas().resolve(name, use.targetId(), use.targetPath(), null, runs.ended());
   }
 
-  private void add(Flow.Written written, Flow.Read read, ColumnUse use, Span ofRows) {
+  private void add(
+      Flow.Written written, Flow.Read read, ColumnUse use, @Nullable Field to, Span ofRows) {
     long run = written.runs().last();
     SchemaHistory source = read.source().schemas();
     boolean idsHold = read.source().identity().id().equals(read.input().table());
@@ -196,13 +206,14 @@ final class Inflows {
             use.path(),
             idsHold ? use.pathId() : null,
             run);
-    Field to = targetOf(use, written.runs());
     Span held = to == null ? ofRows : ofRows.endingBy(to.pathDropped());
     // Without a field id, the first of the runs may have known another column by that name.
-    if (use.id() == null && !isView && !source.changes().isEmpty()) {
+    if (use.id() == null && !isView) {
       Field earlier = source.resolve(use.column(), null, use.path(), null, written.runs().first());
-      if (!earlier.equals(from)) {
-        flows.add(new Flow(written, read, use, earlier, to, held));
+      for (Field other : Arrays.asList(earlier, source.rival(use.column(), use.path(), run))) {
+        if (other != null && !other.equals(from)) {
+          flows.add(new Flow(written, read, use, other, to, held));
+        }
       }
     }
     // A view goes by names, so it shows whichever column has taken the name since.

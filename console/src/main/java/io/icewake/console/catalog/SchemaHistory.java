@@ -12,6 +12,7 @@ import io.icewake.model.ChangeType;
 import io.icewake.model.Column;
 import io.icewake.model.DatasetType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -120,6 +121,12 @@ public final class SchemaHistory {
           starts.add(change.time());
         }
       }
+      for (Version version : seen.id() == 0 ? versions : List.<Version>of()) {
+        if (version.seen.firstOnMain() > seen.first()) {
+          starts.add(version.seen.firstOnMain());
+        }
+      }
+      Collections.sort(starts);
       for (int i = 0; i < starts.size(); i++) {
         Span span =
             new Span(i == 0 ? 0 : starts.get(i), i + 1 < starts.size() ? starts.get(i + 1) : NEVER);
@@ -248,19 +255,66 @@ public final class SchemaHistory {
 
   private Field byName(String name, long time) {
     String now = name;
+    long since = time;
     for (SchemaChange change : changes) {
       if (change.time() > time && change.from().equals(now)) {
         if (change.type() == ChangeType.COLUMN_DROPPED) {
           return whole(now, change.time());
         }
         now = change.to();
+        since = change.time();
       }
+    }
+    // Only the ids show what another engine has renamed.
+    List<Integer> ids = idsOf(now, since);
+    if (!ids.isEmpty()) {
+      return byId(now, ids.get(0), since);
     }
     Version present = present();
     if (hasOwnSchema && present != null && present.known > time && present.named(now) == null) {
       return whole(now, present.seen.first());
     }
     return whole(now, NEVER);
+  }
+
+  /** The ids that a name has in the last schema before a time, and in the first one after it. */
+  private List<Integer> idsOf(String name, long time) {
+    Version before = null;
+    Version after = null;
+    for (Version one : versions.size() > 1 ? versions : List.<Version>of()) {
+      long first = one.seen.firstOnMain();
+      if (first > time && (after == null || first < after.seen.firstOnMain())) {
+        after = one;
+      } else if (first != 0
+          && first <= time
+          && (before == null || first > before.seen.firstOnMain())) {
+        before = one;
+      }
+    }
+    // A schema that came back after another has no later start of its own.
+    after = after == null && before != null ? present() : after;
+    if (after == null || (before != null && after.seen.id() == before.seen.id())) {
+      return List.of();
+    }
+    List<Integer> ids = new ArrayList<>(2);
+    for (Version one : before == null ? List.of(after) : List.of(before, after)) {
+      Column column = one.named(name);
+      if (column != null && column.fieldId() != null && !ids.contains(column.fieldId())) {
+        ids.add(column.fieldId());
+      }
+    }
+    return ids;
+  }
+
+  /**
+   * The other column that a name without an id may have meant. Between two schemas that no
+   * statement has changed, it is not known when the name passed from one to the other.
+   */
+  @Nullable Field rival(String name, @Nullable String path, long time) {
+    List<Integer> ids = idsOf(name, time);
+    return ids.size() < 2 || changes.stream().anyMatch(one -> one.to().equals(name))
+        ? null
+        : resolve(name, ids.get(1), path, null, time);
   }
 
   private static Field whole(String name, long dropped) {

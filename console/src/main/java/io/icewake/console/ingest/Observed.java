@@ -64,7 +64,8 @@ final class Observed {
 
   /**
    * A statement made a change if it gave the same subject the same value between the two looks. A
-   * hidden value fits any other, so there the statement may not have begun before the first look. A
+   * hidden value fits any other, so there the statement may not have begun before the first look.
+   * Nor may it have ended before the last change of that subject which the first look had seen. A
    * change that Trino's statement has got gives way too, and so does a repeat of it. Returns the
    * watcher's records that have no change left.
    */
@@ -76,7 +77,13 @@ final class Observed {
           SELECT n, position, dataset, tableNumber, target, replace(type, 'VIEW_REPLACED', 'VIEW_CREATED') AS type, c.type AS seenType, subject, newValue,
                  observed, earliest, latest, engine, s.time AS started, coalesce(latest, c.time) AS ended
           FROM changes c JOIN statements s USING (n)),
-        seen AS MATERIALIZED (FROM timed WHERE latest IS NOT NULL),
+        earlier AS (
+          SELECT tableNumber, subject, started AS settled FROM timed WHERE latest IS NULL OR earliest < latest
+          UNION ALL
+          SELECT tableNumber, ref, started FROM commits WHERE tableNumber IN (SELECT tableNumber FROM timed WHERE type = 'BRANCH' AND latest IS NOT NULL)),
+        seen AS MATERIALIZED (
+          SELECT o.*, settled FROM (FROM timed WHERE latest IS NOT NULL) o
+          ASOF LEFT JOIN earlier e ON o.tableNumber = e.tableNumber AND o.subject = e.subject AND o.earliest >= e.settled),
         made AS MATERIALIZED (
           FROM timed WHERE latest IS NULL
           UNION ALL BY NAME
@@ -96,7 +103,7 @@ final class Observed {
                 OBSERVED,
                 """
                 o.type = m.type AND o.subject IS NOT DISTINCT FROM m.subject AND o.newValue IS NOT DISTINCT FROM m.newValue
-                AND greatest(o.n, m.n) >= %1$d AND m.started <= o.ended + %2$d
+                AND greatest(o.n, m.n) >= %1$d AND m.started <= o.ended + %2$d AND m.ended >= coalesce(o.settled, 0)
                 AND CASE WHEN o.newValue = '?' OR o.type IN ('VIEW_CREATED', 'SNAPSHOTS_EXPIRED') AND o.earliest < o.ended
                          THEN m.started > o.earliest ELSE m.ended >= o.earliest - %2$d END"""
                     .formatted(firstNew, MARGIN)));
@@ -121,6 +128,17 @@ final class Observed {
    * UUID and its snapshot. The catalog must have stored both. Returns whether there were any.
    */
   boolean joinQueries(CatalogFold fold) {
+    // The snapshot of optimize_manifests has no query id, so its table and time must fit one query.
+    database.execute(
+        """
+        UPDATE statements s SET queryId = found
+        FROM (SELECT o.n, min(q.queryId) AS found
+              FROM (FROM statements WHERE observed AND defines IS NOT NULL AND queryId IS NULL) o
+              JOIN (FROM statements WHERE NOT observed AND defines IS NOT NULL AND sql ILIKE '%%optimize_manifests%%') q USING (defines)
+              WHERE o.time BETWEEN q.time - %1$d AND q.time + coalesce(q.duration, 0) + %1$d
+              GROUP BY 1 HAVING count(*) = 1) fits
+        WHERE s.n = fits.n"""
+            .formatted(TrinoChanges.MARGIN));
     database.execute(
         """
         CREATE OR REPLACE TEMP TABLE joined AS
@@ -174,7 +192,7 @@ final class Observed {
             """
             WITH seen AS MATERIALIZED (FROM changes WHERE latest IS NOT NULL),
             queries AS MATERIALIZED (
-              FROM statements WHERE defines IN (SELECT defines FROM statements WHERE n >= %1$d UNION SELECT target FROM seen WHERE n >= %1$d))
+              FROM statements WHERE NOT observed AND defines IN (SELECT defines FROM statements WHERE n >= %1$d UNION SELECT target FROM seen WHERE n >= %1$d))
             SELECT o.n AS seen, position, type, subject, latest, o.who AS credited, q.n, q.id, q.who, q.time AS started,
                    q.time + coalesce(duration, 0) AS ended, coalesce(q.sql, l.sql, '') AS sql
             FROM seen o JOIN queries q ON target = defines LEFT JOIN long_sql l ON l.id = longSql

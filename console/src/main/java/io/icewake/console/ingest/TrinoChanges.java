@@ -138,15 +138,16 @@ final class TrinoChanges {
 
   /**
    * The table or view whose definition the record's statement may have changed, if it is Trino's.
+   * The same for a snapshot of Trino's that names no query.
    */
   static @Nullable String target(IcewakeRecord record) {
+    Operation operation = requireNonNullElse(record.operation(), Operation.OTHER);
     boolean defines =
-        record.kind() == Kind.STATEMENT
-            && "trino".equals(record.engine())
+        "trino".equals(record.engine())
             && record.status() == Status.SUCCEEDED
-            && requireNonNullElse(record.operation(), Operation.OTHER)
-                .name()
-                .matches(".*_(TABLE|VIEW).*")
+            && (record.kind() == Kind.STATEMENT
+                ? operation.name().matches(".*_(TABLE|VIEW).*")
+                : operation == Operation.OTHER && record.statementId() == null)
             && !record.writes().isEmpty()
             && !record.writes().get(0).skipped();
     return defines ? record.writes().get(0).name() : null;

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** The tables of the index. Each has the components of one record as its columns. */
 public final class Log {
   /** An index of another format is built anew. Raise it with every change to what is stored. */
-  public static final int FORMAT = 14;
+  public static final int FORMAT = 15;
 
   /**
    * The one row that says how far the index is.
@@ -47,7 +47,8 @@ public final class Log {
    * @param engine null for Spark with the hook, and where the watcher cannot tell
    * @param observed whether it is the watcher's, of something made by {@code time}
    * @param queryId Trino's, also where a snapshot claims it
-   * @param defines the table or view whose definition Trino's statement may have changed
+   * @param defines the table or view whose definition Trino's statement or snapshot may have
+   *     changed
    * @param expires whether it has expired snapshots, which its record has no change for
    * @param inDoubt whether it may have read tables or columns that its record does not name
    */

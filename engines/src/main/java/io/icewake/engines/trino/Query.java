@@ -55,6 +55,7 @@ final class Query {
   private final MaskedSql sql;
   private final Command command;
   private final List<Omission> omissions = new ArrayList<>();
+  private boolean hidesSources;
 
   Query(
       Event event,
@@ -158,13 +159,17 @@ final class Query {
   }
 
   private List<Read> reads(@Nullable Write write) {
-    boolean travels =
-        Stream.concat(
-                Stream.of(sql.text(), metadata.query()),
-                metadata.tables().stream().map(Event.Table::viewText))
-            .anyMatch(text -> text != null && TIME_TRAVEL.matcher(text).find());
     boolean changesRows = write != null && ROW_LEVEL.contains(command.operation());
-    return sources.reads(travels, changesRows && write != null ? Set.of(write.name()) : Set.of());
+    return sources.reads(
+        someTextHas(TIME_TRAVEL), changesRows && write != null ? Set.of(write.name()) : Set.of());
+  }
+
+  /** In the statement or one of its views. The masked text has no comments, but may be cut. */
+  private boolean someTextHas(Pattern words) {
+    return Stream.concat(
+            Stream.of(sql.text(), metadata.query(), metadata.preparedQuery()),
+            metadata.tables().stream().map(Event.Table::viewText))
+        .anyMatch(text -> text != null && words.matcher(text).find());
   }
 
   /** The event of a refusal names its table in the message alone. */
@@ -205,6 +210,19 @@ final class Query {
       return null;
     }
     List<Event.Written> columns = output == null ? List.of() : output.columns();
+    boolean lacksSources = columns.stream().anyMatch(one -> one.sourceColumns().isEmpty());
+    Set<String> read = sources.columns();
+    hidesSources =
+        !columns.isEmpty()
+            && !read.isEmpty()
+            && !ROW_LEVEL.contains(command.operation())
+            && (sql.truncated() || Untraced.hidesSources(sql.text(), read, lacksSources));
+    // With IF EXISTS, an ALTER succeeds on a name that has no table.
+    boolean exists =
+        analyzed
+            && !Command.mayBeOfView(sql.text())
+            && !(command.isConditional()
+                && command.operation().name().matches("(ALTER|RENAME)_.*"));
     boolean fromQuery = command.operation().name().endsWith("_AS_SELECT");
     boolean hasValues =
         command.operation() != Operation.CREATE_TABLE
@@ -213,12 +231,11 @@ final class Query {
         .name(target.name())
         .catalog(target.catalog())
         .type(
-            command.isOfView()
-                ? DatasetType.VIEW
-                : analyzed && !Command.mayBeOfView(sql.text())
-                    ? target.type()
-                    : DatasetType.UNRESOLVED)
-        .columns(hasValues ? columns.stream().map(sources::trace).toList() : List.of())
+            command.isOfView() ? DatasetType.VIEW : exists ? target.type() : DatasetType.UNRESOLVED)
+        .columns(
+            hasValues
+                ? columns.stream().map(one -> sources.trace(one, hidesSources)).toList()
+                : List.of())
         .skipped(
             succeeded
                 && fromQuery
@@ -275,6 +292,11 @@ final class Query {
     } else if (operation == Operation.CALL
         || (write == null && operation.name().matches(".*_(TABLE|VIEW)|TRUNCATE"))) {
       omit(Part.TABLES, "Trino does not name this statement's target");
+    } else if (someTextHas(Untraced.TABLE_FUNCTION)) {
+      omit(Part.TABLES, "Trino does not name the tables that a table function reads");
+    }
+    if (hidesSources) {
+      omit(Part.COLUMNS, "Trino does not follow values through USING, UNNEST and the like");
     }
     if (write != null && ROW_LEVEL.contains(operation)) {
       omit(

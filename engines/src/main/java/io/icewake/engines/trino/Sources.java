@@ -144,10 +144,26 @@ final class Sources {
         .toList();
   }
 
-  /** Trino stops at a view, so each column that the view names is a possible source. */
-  OutputColumn trace(Event.Written column) {
+  /** The names of the columns that were read, of tables and of views. */
+  Set<String> columns() {
+    Set<String> all = new HashSet<>();
+    tables.values().forEach(use -> all.addAll(use.columns));
+    views.values().forEach(all::addAll);
+    return all;
+  }
+
+  /**
+   * Trino stops at a view, so each column that the view names is a possible source.
+   *
+   * @param hidesSources whether a column without sources may have any, rather than be a constant
+   */
+  OutputColumn trace(Event.Written column, boolean hidesSources) {
     Set<Source> sources = new LinkedHashSet<>();
     List<Source> inViews = new ArrayList<>();
+    if (hidesSources && column.sourceColumns().isEmpty()) {
+      tables.forEach((table, use) -> sources.addAll(possible(table, use.columns)));
+      views.forEach((view, columns) -> inViews.addAll(possible(view, columns)));
+    }
     for (Event.Origin origin : column.sourceColumns()) {
       String name = names.of(origin.catalog(), origin.schema(), origin.table()).name();
       Source source = source(name, origin.columnName(), Derivation.TRANSFORMED);
@@ -158,12 +174,16 @@ final class Sources {
         tables.forEach(
             (table, use) -> {
               if (use.views().contains(name)) {
-                use.columns.forEach(one -> sources.add(source(table, one, Derivation.OPAQUE)));
+                sources.addAll(possible(table, use.columns));
               }
             });
       }
     }
     return new OutputColumn(column.columnName(), null, List.copyOf(sources), inViews);
+  }
+
+  private static List<Source> possible(String dataset, Set<String> columns) {
+    return columns.stream().map(one -> source(dataset, one, Derivation.OPAQUE)).toList();
   }
 
   private static Source source(String dataset, String column, Derivation how) {

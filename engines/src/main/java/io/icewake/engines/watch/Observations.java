@@ -217,7 +217,12 @@ final class Observations {
     boolean leavesNoRow =
         snapshot.parentId() == null || "0".equals(writer.summary().get("total-data-files"));
     List<Omission> omissions = new ArrayList<>();
-    if (!operation.equals(DataOperations.REPLACE) && !operation.equals(DataOperations.DELETE)) {
+    // Trino's CREATE TABLE makes a snapshot without files. A summary may also lack all counts.
+    boolean addsNoFile =
+        writer.summary().containsKey("total-data-files") && commit.addedFiles() == 0;
+    if (!addsNoFile
+        && !operation.equals(DataOperations.REPLACE)
+        && !operation.equals(DataOperations.DELETE)) {
       omissions.add(NO_SOURCES);
     }
     if (writer.user() == null) {

@@ -170,6 +170,32 @@ class TrinoEventsTest {
   }
 
   @Test
+  void whatTrinoDoesNotFollowIsNotTakenForAConstant() throws Exception {
+    Sunk sunk = new Sunk(folder);
+    try (Publisher publisher = new Publisher(sunk.settings(), "icewake trino");
+        EventServer server = serve(sunk, publisher, Map.of())) {
+      for (String event : captured("untraced-events-476")) {
+        assertThat(post(server, event, TOKEN).statusCode()).isEqualTo(200);
+      }
+    }
+    assertThat(sunk.records()).hasSize(12);
+    for (IcewakeRecord record : sunk.records()) {
+      List<Part> unknown = record.incomplete().stream().map(Omission::part).toList();
+      if (record.sql().contains("table_changes")) {
+        assertThat(unknown).contains(Part.TABLES);
+      } else if (record.sql().startsWith("CREATE TABLE tp")) {
+        assertThat(sources(record.writes().get(0), 1)).isEmpty();
+        assertThat(unknown).doesNotContain(Part.TABLES, Part.COLUMNS);
+      } else {
+        assertThat(unknown).as(record.sql()).contains(Part.COLUMNS).doesNotContain(Part.TABLES);
+        assertThat(sources(record.writes().get(0), 0))
+            .as(record.sql())
+            .containsAnyOf("lake.s.cust.phone", "lake.k.src.ssn", "lake.k.arr.r");
+      }
+    }
+  }
+
+  @Test
   void theTextNamesTheTargetsThatTheEventLacks() {
     assertThat(of("TRUNCATE").writes().get(0).name()).isEqualTo("lake.shop.orders");
     assertThat(of("ALTER TABLE \"odd").changes())
