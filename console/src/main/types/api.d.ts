@@ -426,7 +426,7 @@ declare namespace Api {
     detail: string;
   };
   /** The kinds of place. Those from `ROWS` on cannot be judged, and may be accepted. */
-  type RemnantKind = 'BEHIND_DELETES' | 'EQUALITY_DELETES' | 'BRANCH' | 'TAG' | 'OLD_SNAPSHOTS' | 'MANIFESTS' | 'UNREFERENCED_FILES' | 'DROPPED_TABLE' | 'ROWS' | 'LOADED_AGAIN' | 'EXPORT' | 'SOURCE' | 'UNKNOWN';
+  type RemnantKind = 'BEHIND_DELETES' | 'EQUALITY_DELETES' | 'BRANCH' | 'TAG' | 'OLD_SNAPSHOTS' | 'MANIFESTS' | 'UNREFERENCED_FILES' | 'DROPPED_TABLE' | 'ROWS' | 'PARTLY_ERASED' | 'LOADED_AGAIN' | 'EXPORT' | 'SOURCE' | 'UNKNOWN';
   /** A place that cannot be judged, and the user's reason to take it off the list. */
   type ErasureAccepted = {
     table: string;

@@ -11,6 +11,7 @@ import io.icewake.console.catalog.format.Input;
 import io.icewake.console.catalog.format.Runs;
 import io.icewake.console.catalog.format.WriteStatement;
 import io.icewake.model.DatasetType;
+import io.icewake.model.Derivation;
 import io.icewake.model.Operation;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -156,6 +157,26 @@ public final class Flow {
         : lineage.written().stream()
             .map(name -> target().schemas().resolve(name, null, null, null, runs().ended()))
             .anyMatch(one -> writtenTable().successor(target(), one).matches(field));
+  }
+
+  /** Whether the statement is an UPDATE or MERGE that does not just carry this column over. */
+  public boolean assigns(Field field) {
+    Operation operation = statement().operation();
+    return (operation == Operation.UPDATE || operation == Operation.MERGE)
+        && mayWrite(field)
+        && target().inflows(Grain.COLUMNS).stream()
+            .noneMatch(
+                one ->
+                    one.statement().id() == statement().id()
+                        && one.source() == target()
+                        && one.isCopy()
+                        && field.overlaps(requireNonNull(one.from))
+                        && field.overlaps(requireNonNull(one.to)));
+  }
+
+  /** Whether a column's values arrive unchanged. */
+  public boolean isCopy() {
+    return how().equals(Derivation.COPIED.name());
   }
 
   /** Whether it came through a view that has been given another definition since. */

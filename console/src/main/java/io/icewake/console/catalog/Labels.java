@@ -98,6 +98,28 @@ public final class Labels {
    * It does not cover a statement whose rows were gone before, nor a table that was made again.
    */
   public boolean stops(Flow flow, Field field) {
+    return noneFor(flow, field) != null && maskedAt(flow, field) == NEVER;
+  }
+
+  /**
+   * When another statement last assigned the column in place, if that was done before {@code none}
+   * was declared; else never. The declaration then tells of the new values, and not of the flow's.
+   */
+  public long maskedAt(Flow flow, Field field) {
+    Declared none = noneFor(flow, field);
+    if (none == null) {
+      return NEVER;
+    }
+    return flow.target().writers().stream()
+        .filter(write -> write.statement().id() != flow.statement().id())
+        .filter(write -> write.runs().ended() > flow.runs().first())
+        .filter(write -> write.runs().first() < none.first && write.assigns(field))
+        .mapToLong(write -> write.runs().ended())
+        .max()
+        .orElse(NEVER);
+  }
+
+  private @Nullable Declared noneFor(Flow flow, Field field) {
     StoredTable target = flow.target();
     for (Declared one : of(target)) {
       boolean isLater = one.last < target.dropped() && target.dropped() < flow.runs().last();
@@ -108,12 +130,11 @@ public final class Labels {
           && target.writers().stream()
               .map(Flow::runs)
               .filter(runs -> runs.statement() == flow.runs().statement())
-              .anyMatch(
-                  runs -> runs.validFrom() == 0 || Flow.validity(runs).until() >= one.first)) {
-        return true;
+              .anyMatch(runs -> runs.validFrom() == 0 || Flow.validity(runs).until() > one.first)) {
+        return one;
       }
     }
-    return false;
+    return null;
   }
 
   /**

@@ -17,6 +17,7 @@ public record Remnant(String table, Kind kind, String detail) {
     UNREFERENCED_FILES,
     DROPPED_TABLE,
     ROWS,
+    PARTLY_ERASED,
     LOADED_AGAIN,
     EXPORT,
     SOURCE,

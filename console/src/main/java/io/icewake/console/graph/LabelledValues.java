@@ -84,7 +84,8 @@ public final class LabelledValues extends Copies {
     }
     boolean stopsHere = labels.stops(flow, reached);
     if (!stopsHere && !isStoppedByView(flow)) {
-      return span;
+      long masked = labels.maskedAt(flow, reached);
+      return masked <= span.since() ? span : span.endingBy(masked);
     }
     Table target = flow.target().table();
     if (flow.isLive()) {

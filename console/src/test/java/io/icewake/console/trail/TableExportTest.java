@@ -107,6 +107,25 @@ class TableExportTest extends TrailFixture {
   }
 
   @Test
+  void aLaterTableWithItsOldNameAndFolderIsAnotherOne() throws IOException {
+    String shared = "file:/lake/db/users";
+    history.create("users", "id");
+    for (String table : List.of("people", "users")) {
+      history
+          .query(table, "id")
+          .reads(List.of(history.source(table).location(shared).build()))
+          .user(table);
+    }
+    Read files = Read.builder().name(shared + "/data").type(DatasetType.PATH).build();
+    history.query("people").reads(List.of(files)).user("by path");
+    Streams.write(records, history.take());
+    icewake(0, export(records, "people"));
+    assertThat(users())
+        .contains("too early", "under the old name", "people", "by path")
+        .doesNotContain("users");
+  }
+
+  @Test
   void aLossAmongOtherTablesStatementsStopsIt() throws IOException {
     Files.delete(others);
     assertThat(icewake(1, export(records, "people"))).contains("Nothing was exported");

@@ -28,8 +28,14 @@ public final class StatementsOfTable {
     // A read of a folder above the table's, or of another table over its files, reads it too.
     List<TableName> names = new ArrayList<>(table.names());
     for (StoredTable stored : table.stored()) {
+      // Its earlier names count even where a later table has taken one, and with it the folder.
+      if (stored.table() == table && stored.hasUuid()) {
+        names.addAll(stored.names());
+      }
       stored.sharingFiles().stream()
           .filter(other -> !table.stored().contains(other))
+          .filter(
+              other -> !other.hasUuid() || table.stored().stream().noneMatch(StoredTable::hasUuid))
           .forEach(other -> names.addAll(other.names()));
     }
     String own =

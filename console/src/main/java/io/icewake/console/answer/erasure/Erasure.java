@@ -76,8 +76,7 @@ public record Erasure(
       throws IOException {
     Instant start = Instant.now().truncatedTo(ChronoUnit.MILLIS);
     TaggedStatements tagged = new TaggedStatements(warehouse, tag);
-    ValueFlows flows =
-        new ValueFlows(tagged.byTable.keySet(), new Labels(warehouse.catalog(), labels));
+    ValueFlows flows = new ValueFlows(tagged.byTable, new Labels(warehouse.catalog(), labels));
     Map<StoredTable, RowHistory> holders =
         new RowHistories(warehouse, tagged, flows, name -> accepts.reasonFor(name) != null)
             .holders();
@@ -91,6 +90,7 @@ public record Erasure(
                   .map(one -> new Inspection(one, holders.get(one), folders, tables))
                   .toList());
     }
+    all.addAll(PartlyErased.among(holders.values(), flows));
     all.addAll(unknowns(warehouse, holders.keySet()));
     Erasure erasure =
         new Erasure(
@@ -164,6 +164,19 @@ public record Erasure(
         .map(
             name ->
                 new Findings(name).add(Kind.UNKNOWN, "a record does not say where its rows went"))
+        .forEach(unknowns::add);
+    warehouse
+        .log()
+        .list(
+            Integer.class,
+            """
+            SELECT DISTINCT dataset FROM uses JOIN statements s USING (n) WHERE operation = 'CALL'
+            AND coalesce((SELECT l.sql FROM long_sql l WHERE l.id = longSql), s.sql) ILIKE '%rewrite_table_path%'""")
+        .stream()
+        .map(number -> warehouse.catalog().stored(number))
+        .filter(holders::contains)
+        .map(one -> new Findings(Inspection.nameOf(one)))
+        .map(one -> one.add(Kind.UNKNOWN, "rewrite_table_path has staged it for a copy elsewhere"))
         .forEach(unknowns::add);
     for (StoredTable stored : warehouse.catalog().stored()) {
       boolean hasFiles =

@@ -3,6 +3,8 @@ package io.icewake.console.answer.erasure;
 import static java.util.stream.Collectors.joining;
 
 import io.icewake.console.UserError;
+import io.icewake.console.catalog.Field;
+import io.icewake.console.catalog.Flow;
 import io.icewake.console.catalog.StoredTable;
 import io.icewake.console.catalog.fold.TableCommit;
 import io.icewake.console.log.Warehouse;
@@ -15,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** The statements with a tag that delete or overwrite values, or were meant to. */
 final class TaggedStatements {
@@ -29,8 +32,41 @@ final class TaggedStatements {
           Operation.REPLACE_TABLE_AS_SELECT,
           Operation.DROP_TABLE);
 
-  /** One statement and one of its targets. */
-  record Attempt(long n, UUID id, long time, int dataset, boolean failed, boolean dropsColumn) {}
+  /**
+   * One statement and one of its targets.
+   *
+   * @param statement the id of its lineage, if it brought any rows
+   * @param deletes whether it can remove whole rows, whatever it writes
+   */
+  record Attempt(
+      long n,
+      UUID id,
+      long time,
+      int dataset,
+      boolean failed,
+      Operation operation,
+      @Nullable Long statement,
+      boolean deletes,
+      boolean onlyAdds) {
+    boolean dropsColumn() {
+      return operation == Operation.ALTER_TABLE;
+    }
+
+    boolean ran(Flow flow) {
+      return statement != null && statement == flow.statement().id();
+    }
+
+    /** The columns to which an UPDATE or MERGE gives other values than they had. */
+    List<Field> assignedIn(StoredTable table) {
+      Flow write = table.writers().stream().filter(this::ran).findFirst().orElse(null);
+      return write == null || deletes
+          ? List.of()
+          : table.table().columns().stream()
+              .map(column -> table.table().field(column.name()))
+              .filter(write::assigns)
+              .toList();
+    }
+  }
 
   final List<Attempt> all;
 
@@ -45,9 +81,13 @@ final class TaggedStatements {
             .list(
                 Attempt.class,
                 """
-                SELECT n, id, s.time, dataset, failure IS NOT NULL AS failed,
-                       operation = 'ALTER_TABLE' AS dropsColumn
+                SELECT n, s.id, s.time, dataset, failure IS NOT NULL AS failed, operation, made.statement,
+                       operation NOT IN ('UPDATE', 'MERGE', 'INSERT_OVERWRITE') OR coalesce(empties, false) OR (operation = 'MERGE'
+                         AND regexp_matches(coalesce((SELECT l.sql FROM long_sql l WHERE l.id = longSql), s.sql, ''), '(?i)THEN\\s+DELETE')) AS deletes,
+                       operation = 'MERGE' AND coalesce(appends, false) AS onlyAdds
                 FROM statements s JOIN uses USING (n)
+                LEFT JOIN (SELECT n, dataset, max(statement) AS statement, bool_or(empties) AS empties, bool_and(kind = 'append') AS appends
+                           FROM commits GROUP BY ALL) made USING (n, dataset)
                 WHERE writes AND contains(tags, ?) AND (operation IN (%s) OR (operation = 'ALTER_TABLE'
                   AND n IN (SELECT n FROM changes WHERE type = 'COLUMN_DROPPED')))
                 ORDER BY s.time, n"""

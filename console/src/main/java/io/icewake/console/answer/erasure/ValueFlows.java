@@ -1,5 +1,6 @@
 package io.icewake.console.answer.erasure;
 
+import io.icewake.console.answer.erasure.TaggedStatements.Attempt;
 import io.icewake.console.catalog.Field;
 import io.icewake.console.catalog.Flow;
 import io.icewake.console.catalog.Labels;
@@ -11,6 +12,7 @@ import io.icewake.console.graph.Rule;
 import io.icewake.console.graph.Step;
 import io.icewake.console.graph.Walk;
 import io.icewake.model.DatasetType;
+import io.icewake.model.Operation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -18,6 +20,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -46,9 +49,20 @@ final class ValueFlows {
   final Map<StoredTable, Set<Edge>> edgesByTarget = new LinkedHashMap<>();
   private final Labels labels;
 
-  ValueFlows(Collection<StoredTable> erased, Labels labels) {
+  /** The labelled columns of deleted rows and those that an UPDATE assigned, with their copies. */
+  private final Set<Start> erasedColumns = new LinkedHashSet<>();
+
+  ValueFlows(Map<StoredTable, List<Attempt>> attempts, Labels labels) {
     this.labels = labels;
-    Set<Start> starts = columnsOf(erased);
+    Set<Start> starts = labelledColumnsOf(attempts.keySet());
+    findErasedColumns(attempts, starts);
+    for (Step step : walk(Direction.DOWNSTREAM, starts)) {
+      if (attempts.containsKey(step.stored())) {
+        starts.add(Start.at(step));
+      }
+    }
+    attempts.keySet().forEach(stored -> addAllUnlessLabelled(stored, starts));
+    attempts.forEach((stored, own) -> starts.addAll(assignedIn(stored, own)));
     for (Start start : starts) {
       start.table.stored().stream().filter(ValueFlows::hasOwnRows).forEach(origins::add);
       origins.add(start.stored);
@@ -80,12 +94,39 @@ final class ValueFlows {
     }
   }
 
+  private void findErasedColumns(Map<StoredTable, List<Attempt>> attempts, Set<Start> labelled) {
+    for (Start start : labelled) {
+      if (attempts.getOrDefault(start.stored, List.of()).stream().anyMatch(Attempt::deletes)) {
+        erasedColumns.add(start);
+      }
+    }
+    walk(Direction.UPSTREAM, erasedColumns).forEach(step -> erasedColumns.add(Start.at(step)));
+    attempts.forEach((stored, own) -> erasedColumns.addAll(assignedIn(stored, own)));
+    erasedColumns.removeIf(start -> start.field == null);
+    walk(Direction.DOWNSTREAM, erasedColumns).forEach(step -> erasedColumns.add(Start.at(step)));
+  }
+
+  private static List<Start> assignedIn(StoredTable stored, List<Attempt> attempts) {
+    return attempts.stream()
+        .filter(attempt -> attempt.operation() == Operation.UPDATE)
+        .flatMap(attempt -> attempt.assignedIn(stored).stream())
+        .map(field -> new Start(stored.table(), stored, field))
+        .toList();
+  }
+
+  List<Field> erasedColumnsIn(StoredTable stored) {
+    return erasedColumns.stream()
+        .filter(start -> start.stored == stored)
+        .map(Start::field)
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
   private static boolean hasOwnRows(StoredTable stored) {
     return stored.hasUuid() && stored.type() == DatasetType.ICEBERG;
   }
 
-  /** Their labelled columns and the copies of those among them; of a table with neither, all. */
-  private Set<Start> columnsOf(Collection<StoredTable> erased) {
+  private Set<Start> labelledColumnsOf(Collection<StoredTable> erased) {
     Map<Table, List<Field>> declared = new HashMap<>();
     for (String label : labels.names()) {
       for (Labels.Labelled column : labels.columnsOf(label)) {
@@ -98,25 +139,21 @@ final class ValueFlows {
         starts.add(new Start(stored.table(), stored, field));
       }
     }
-    for (Step step : walk(Direction.DOWNSTREAM, starts)) {
-      if (erased.contains(step.stored())) {
-        starts.add(Start.at(step));
-      }
-    }
-    for (StoredTable stored : erased) {
-      Table table = stored.table();
-      if (starts.stream().noneMatch(start -> start.stored == stored)) {
-        stored.schemas().versions().stream()
-            .flatMap(version -> version.columns().stream())
-            .map(column -> column.name())
-            .distinct()
-            .forEach(name -> starts.add(new Start(table, stored, table.field(name))));
-      }
-      if (starts.stream().noneMatch(start -> start.stored == stored)) {
-        starts.add(new Start(table, stored, null));
-      }
-    }
     return starts;
+  }
+
+  private static void addAllUnlessLabelled(StoredTable stored, Set<Start> starts) {
+    Table table = stored.table();
+    if (starts.stream().noneMatch(start -> start.stored == stored)) {
+      stored.schemas().versions().stream()
+          .flatMap(version -> version.columns().stream())
+          .map(column -> column.name())
+          .distinct()
+          .forEach(name -> starts.add(new Start(table, stored, table.field(name))));
+    }
+    if (starts.stream().noneMatch(start -> start.stored == stored)) {
+      starts.add(new Start(table, stored, null));
+    }
   }
 
   private List<Step> walk(Direction direction, Set<Start> starts) {
@@ -130,9 +167,12 @@ final class ValueFlows {
     @Override
     public @Nullable Span along(Step from, Flow flow, @Nullable Field reached) {
       Field written = direction == Direction.DOWNSTREAM ? reached : flow.to();
+      // No label changes what a plain copy holds.
       boolean givesValues =
           flow.from() == null
-              || (written != null && !flow.isCounted() && !labels.stops(flow, written));
+              || (written != null
+                  && !flow.isCounted()
+                  && (flow.isCopy() || !labels.stops(flow, written)));
       boolean hasView = flow.isLive() || flow.source().type() == DatasetType.VIEW;
       return givesValues && !hasView && !flow.isOnlyNamed() ? Span.ALWAYS : null;
     }
