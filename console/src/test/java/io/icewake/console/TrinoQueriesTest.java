@@ -349,6 +349,34 @@ class TrinoQueriesTest extends OtherEnginesTest {
   }
 
   @Test
+  void aQueryReadsTheColumnThatHadTheNameAtItsTime() throws Exception {
+    Table customers = create("customers", "email", "other", "home.city");
+    customers.updateProperties().set("icewake.label.other", "pii").commit();
+    watch();
+    trino("SELECT \\\"email\\\"");
+    Thread.sleep(20);
+    customers.updateSchema().deleteColumn("email").commit();
+    customers.updateSchema().renameColumn("other", "email").commit();
+    watch();
+    sendEvents();
+    assertThat(json("exposure pii").get("readers")).isEmpty();
+
+    events.set(0, events.get(0).replace("\"column\":\"home\"", "\"column\":\"home.city\""));
+    events.set(0, at(events.get(0), Instant.now()));
+    sendEvents();
+    assertThat(each(json("exposure pii").get("readers"), "user", "statements"))
+        .containsExactly("ana 1");
+    assertThat(json("report unused-columns").at("/unused-columns/rows")).isEmpty();
+  }
+
+  private static String at(String event, Instant time) throws IOException {
+    return ((ObjectNode) new ObjectMapper().readTree(event))
+        .put("createTime", time.toString())
+        .put("endTime", time.toString())
+        .toString();
+  }
+
+  @Test
   void aLabelOutlastsARenameThatIsUndone() throws Exception {
     create("customers", "id", "email")
         .updateProperties()

@@ -13,6 +13,7 @@ import io.icewake.model.Read;
 import io.icewake.model.Status;
 import io.icewake.model.Write;
 import io.icewake.model.names.TableProperties;
+import io.icewake.model.rows.MetadataColumns;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -75,11 +76,13 @@ public final class AuditEntries {
   }
 
   private static Read slim(IcewakeRecord record, Read read, int limit) {
+    List<String> used = new ArrayList<>(read.columns());
+    used.addAll(MetadataColumns.used(read, read.columns()));
     return Read.builder()
         .name(read.name())
         .type(read.type())
         .uuid(read.uuid())
-        .labels(first(labelsUsed(record, read, read.columns()), limit))
+        .labels(first(labelsUsed(record, read, used), limit))
         .views(read.views())
         .snapshotIds(read.snapshotIds())
         .fromSnapshotId(read.fromSnapshotId())

@@ -71,11 +71,15 @@ public final class SchemaHistory {
   /** Files and topics have whatever schema each statement gives them, and lose no column by it. */
   private final boolean hasOwnSchema;
 
+  /** The history that tells what a name meant: this one, unless its records have no schema. */
+  private final SchemaHistory resolver;
+
   /**
    * A write shows the present schema, and so does a read that is the first to see it. A later read
    * may come from a cache, and time travel shows nothing.
    */
-  SchemaHistory(DatasetType type, TableColumns stored, long asOf) {
+  SchemaHistory(DatasetType type, TableColumns stored, long asOf, @Nullable SchemaHistory named) {
+    resolver = named == null ? this : named;
     hasOwnSchema = type != DatasetType.PATH && type != DatasetType.KAFKA;
     all = stored.schemas();
     for (SeenSchema seen : all) {
@@ -116,12 +120,12 @@ public final class SchemaHistory {
       names.addAll(seen.others());
       // The name may have been another column's in between, under the same schema.
       List<Long> starts = new ArrayList<>(List.of(seen.first()));
-      for (SchemaChange change : changes) {
+      for (SchemaChange change : resolver.changes) {
         if (change.time() > seen.first() && (seen.last() == 0 || change.time() <= seen.last())) {
           starts.add(change.time());
         }
       }
-      for (Version version : seen.id() == 0 ? versions : List.<Version>of()) {
+      for (Version version : seen.id() == 0 ? resolver.versions : List.<Version>of()) {
         if (version.seen.firstOnMain() > seen.first()) {
           starts.add(version.seen.firstOnMain());
         }
@@ -146,6 +150,9 @@ public final class SchemaHistory {
       @Nullable String path,
       @Nullable Integer pathId,
       long time) {
+    if (resolver != this) {
+      return resolver.resolve(resolver.spelled(name), id, path, pathId, time);
+    }
     Field top = id == null ? byName(name, time) : byId(name, id, time);
     return path == null || path.isEmpty() ? top : field(top, path, pathId, time);
   }
@@ -156,6 +163,18 @@ public final class SchemaHistory {
     Column column = schema == null ? null : new Version(schema, 0).named(top);
     return resolve(
         top, column == null ? null : column.fieldId(), Field.below(fullName, top), null, time);
+  }
+
+  /** A column's own spelling of its name, which Trino has in lower case. */
+  String spelled(String name) {
+    String found = name;
+    for (Version version : versions) {
+      if (version.named(name) != null) {
+        return name;
+      }
+      found = requireNonNullElse(version.spell(name), found);
+    }
+    return found;
   }
 
   /** The field of a column that had this path at a time. */
@@ -216,7 +235,7 @@ public final class SchemaHistory {
       return fullName;
     }
     String top = fullName.substring(0, fullName.indexOf('.'));
-    for (Version version : versions) {
+    for (Version version : resolver.versions) {
       for (Column column : version.columns()) {
         boolean fits =
             column.name().length() > top.length() && Field.within(fullName, column.name());
@@ -311,10 +330,11 @@ public final class SchemaHistory {
    * statement has changed, it is not known when the name passed from one to the other.
    */
   @Nullable Field rival(String name, @Nullable String path, long time) {
-    List<Integer> ids = idsOf(name, time);
-    return ids.size() < 2 || changes.stream().anyMatch(one -> one.to().equals(name))
+    String own = resolver.spelled(name);
+    List<Integer> ids = resolver.idsOf(own, time);
+    return ids.size() < 2 || resolver.changes.stream().anyMatch(one -> one.to().equals(own))
         ? null
-        : resolve(name, ids.get(1), path, null, time);
+        : resolve(own, ids.get(1), path, null, time);
   }
 
   private static Field whole(String name, long dropped) {

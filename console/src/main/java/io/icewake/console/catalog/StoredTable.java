@@ -234,9 +234,22 @@ public final class StoredTable {
 
   public SchemaHistory schemas() {
     if (schemas == null) {
-      schemas = new SchemaHistory(type(), columns(), catalog.asOf());
+      SchemaHistory named = isOnlyAName() ? meant().schemas() : null;
+      schemas = new SchemaHistory(type(), columns(), catalog.asOf(), named);
     }
     return schemas;
+  }
+
+  /** Whether it stands for a table with a UUID in records that have no schema, as Trino's. */
+  boolean isOnlyAName() {
+    return !hasUuid()
+        && !isOutside()
+        && table().present().hasUuid()
+        && columns().schemas().stream().allMatch(seen -> seen.id() == 0);
+  }
+
+  private StoredTable meant() {
+    return isOnlyAName() ? table().present() : this;
   }
 
   WriteStatement statement(long id) {
@@ -267,7 +280,7 @@ public final class StoredTable {
 
   /** Whether what one of its columns holds is read as this column of the reader. */
   public boolean isReadAs(Field held, StoredTable reader, Field read) {
-    if (reader == this && (held.name().equals(read.name()) || !isOutside())) {
+    if (reader.meant() == meant() && (held.name().equals(read.name()) || !isOutside())) {
       return held.overlaps(read);
     }
     return schemas().isReadAs(held, reader.schemas(), read);

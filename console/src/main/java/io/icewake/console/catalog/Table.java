@@ -230,16 +230,12 @@ public final class Table {
   /** The column of the present stored table that took over from another one's, by its name. */
   public Field successor(StoredTable earlier, Field field) {
     StoredTable now = present();
-    if (now == earlier || !field.exists() || earlier.isOutside()) {
+    if (now == earlier || !field.exists() || earlier.isOutside() || earlier.isOnlyAName()) {
       return field;
     }
     long arrived = now.hasUuid() ? now.latest().first() : earlier.seen();
-    // Trino knows a table by its name alone, and its columns in lower case.
-    SchemaHistory.Version schema = earlier.hasUuid() ? null : now.schemas().present();
-    boolean isExact = schema == null || schema.named(field.name()) != null;
-    String spelled = schema == null || isExact ? null : schema.spell(field.name());
-    return now.schemas()
-        .resolve(spelled == null ? field.name() : spelled, null, field.path(), null, arrived - 1);
+    String name = earlier.hasUuid() ? field.name() : now.schemas().spelled(field.name());
+    return now.schemas().resolve(name, null, field.path(), null, arrived - 1);
   }
 
   /**

@@ -11,6 +11,7 @@ import io.icewake.delivery.Entry;
 import io.icewake.delivery.Format;
 import io.icewake.delivery.Settings;
 import io.icewake.delivery.TestDriver;
+import io.icewake.model.Column;
 import io.icewake.model.DatasetType;
 import io.icewake.model.Failure;
 import io.icewake.model.IcewakeRecord;
@@ -97,6 +98,18 @@ class OcsfFormatTest {
   })
   void hasTheLabelsOfTheColumnsUsed(String column, String labels) throws IOException {
     Read read = CUSTOMERS.toBuilder().columns(List.of(column)).build();
+    assertThat(labels(QUERY.toBuilder().reads(List.of(read)).build())).isEqualTo(labels);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"lower_bounds, pii", "record_count, ''"})
+  void hasTheLabelsOfTheValuesInMetadata(String column, String labels) throws IOException {
+    Read read =
+        CUSTOMERS.toBuilder()
+            .schema(List.of(Column.builder().name("phone").type("string").build()))
+            .metadataTables(List.of("files"))
+            .columns(List.of(column))
+            .build();
     assertThat(labels(QUERY.toBuilder().reads(List.of(read)).build())).isEqualTo(labels);
   }
 

@@ -28,6 +28,7 @@ import io.icewake.model.WriteInputs;
 import io.icewake.model.names.TableProperties;
 import io.icewake.model.rows.AccessRow.Access;
 import io.icewake.model.rows.Effects;
+import io.icewake.model.rows.MetadataColumns;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.EnumSet;

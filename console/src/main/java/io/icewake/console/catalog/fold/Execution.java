@@ -11,6 +11,7 @@ import io.icewake.model.Status;
 import io.icewake.model.UserSource;
 import io.icewake.model.rows.AccessRow.Access;
 import io.icewake.model.rows.Effects;
+import io.icewake.model.rows.MetadataColumns;
 import io.icewake.model.rows.Rows;
 import org.jspecify.annotations.Nullable;
 

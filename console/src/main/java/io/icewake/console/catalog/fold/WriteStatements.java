@@ -25,6 +25,7 @@ import io.icewake.model.Write;
 import io.icewake.model.WriteInputs;
 import io.icewake.model.codec.JsonCodec;
 import io.icewake.model.rows.Effects;
+import io.icewake.model.rows.MetadataColumns;
 import io.icewake.model.rows.Rows;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,4 +1,4 @@
-package io.icewake.console.catalog.fold;
+package io.icewake.model.rows;
 
 import io.icewake.model.Column;
 import io.icewake.model.Read;
@@ -44,7 +44,7 @@ public final class MetadataColumns {
   private MetadataColumns() {}
 
   /** Whether a column or field that was read is metadata, and may hold some of the values. */
-  static boolean mayHoldValues(Read read, String used) {
+  public static boolean mayHoldValues(Read read, String used) {
     int dot = used.indexOf('.');
     String top = dot < 0 ? used : used.substring(0, dot);
     return WITH_VALUES.contains(top)
@@ -55,7 +55,7 @@ public final class MetadataColumns {
   }
 
   /** The table's columns that such metadata names, as {@code partition.day} does. */
-  static List<Column> named(Read read, String used) {
+  public static List<Column> named(Read read, String used) {
     String[] steps = used.split("\\.", -1);
     List<String> inner = Arrays.asList(steps).subList(1, steps.length);
     return read.schema().stream()
