@@ -14,6 +14,7 @@ import io.icewake.model.DatasetType;
 import io.icewake.model.Derivation;
 import io.icewake.model.Operation;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -164,14 +165,22 @@ public final class Flow {
     Operation operation = statement().operation();
     return (operation == Operation.UPDATE || operation == Operation.MERGE)
         && mayWrite(field)
-        && target().inflows(Grain.COLUMNS).stream()
-            .noneMatch(
-                one ->
-                    one.statement().id() == statement().id()
-                        && one.source() == target()
-                        && one.isCopy()
-                        && field.overlaps(requireNonNull(one.from))
-                        && field.overlaps(requireNonNull(one.to)));
+        && ownValues(field).noneMatch(Flow::isCopy);
+  }
+
+  /** Whether the statement makes this column's values from its old ones. */
+  public boolean takesOwn(Field field) {
+    return ownValues(field).findAny().isPresent();
+  }
+
+  private Stream<Flow> ownValues(Field field) {
+    return target().inflows(Grain.COLUMNS).stream()
+        .filter(one -> one.statement().id() == statement().id() && one.source() == target())
+        .filter(
+            one ->
+                one.to != null
+                    && field.overlaps(one.to)
+                    && field.overlaps(requireNonNull(one.from)));
   }
 
   /** Whether a column's values arrive unchanged. */

@@ -102,8 +102,9 @@ public final class Labels {
   }
 
   /**
-   * When another statement last assigned the column in place, if that was done before {@code none}
-   * was declared; else never. The declaration then tells of the new values, and not of the flow's.
+   * When another statement last replaced a plain copy or masked the column in place, if that was
+   * done before {@code none} was declared; else never. The declaration then tells of the new
+   * values, and not of the flow's.
    */
   public long maskedAt(Flow flow, Field field) {
     Declared none = noneFor(flow, field);
@@ -114,6 +115,7 @@ public final class Labels {
         .filter(write -> write.statement().id() != flow.statement().id())
         .filter(write -> write.runs().ended() > flow.runs().first())
         .filter(write -> write.runs().first() < none.first && write.assigns(field))
+        .filter(write -> flow.isCopy() || write.takesOwn(field))
         .mapToLong(write -> write.runs().ended())
         .max()
         .orElse(NEVER);

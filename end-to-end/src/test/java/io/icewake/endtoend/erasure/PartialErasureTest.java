@@ -36,6 +36,7 @@ class PartialErasureTest extends ErasureFixture {
           """
           adds;      MERGE INTO %s t USING (SELECT *, 'y' note FROM %s) s ON t.id = s.id WHEN NOT MATCHED THEN INSERT *
           upserts;   MERGE INTO %s t USING (SELECT *, 'y' note FROM %s) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET *
+          follows;   MERGE INTO %s t USING (SELECT *, 'y' note FROM %s) s ON t.id = s.id WHEN MATCHED AND s.id = 0 THEN DELETE WHEN MATCHED THEN UPDATE SET *
           marks;     UPDATE %s SET note = 'erased' WHERE id = 7
           refreshes; INSERT OVERWRITE %s PARTITION (id = 8) SELECT email, 'y' FROM %s
           """)
@@ -59,13 +60,25 @@ class PartialErasureTest extends ErasureFixture {
         "ALTER TABLE " + source + " ADD COLUMN login STRING",
         "UPDATE " + source + " SET login = email",
         "CREATE TABLE %s.mails %s AS SELECT email FROM %s".formatted(namespace, PLAIN, source));
-    tagged("UPDATE " + source + " SET email = NULL WHERE id = 7");
+    tagged(
+        "MERGE INTO "
+            + source
+            + " t USING (SELECT 7 id) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET email = NULL");
     assertThat(places(check())).contains(source + " PARTLY_ERASED", namespace + ".mails ROWS");
     assertThat(erasure().out()).contains("leave the values in login");
 
     tagged("UPDATE " + source + " SET login = NULL WHERE id = 7");
     tagged("UPDATE " + copy + " SET email = NULL WHERE id = 7");
     tagged("TRUNCATE TABLE " + namespace + ".mails");
+    finish();
+  }
+
+  @Test
+  void aStatusBesideALabelledColumnIsNotFollowed() throws Exception {
+    plantAndCopy("status", "email");
+    sql("CREATE TABLE rest.status.notes %s AS SELECT note FROM %s".formatted(PLAIN, copy));
+    tagged("UPDATE " + source + " SET email = NULL WHERE id = 7");
+    tagged("UPDATE " + copy + " SET email = NULL, note = 'erased' WHERE id = 7");
     finish();
   }
 
@@ -78,12 +91,18 @@ class PartialErasureTest extends ErasureFixture {
         "UPDATE " + copy + " SET email = md5(email)",
         "ALTER TABLE %s SET %s".formatted(copy, none),
         "CREATE TABLE rest.masked.safe %s AS SELECT * FROM %s".formatted(PLAIN, copy),
+        "CREATE TABLE rest.masked.hashed %s AS SELECT md5(email) email FROM %s"
+            .formatted(PLAIN, source),
+        "UPDATE rest.masked.hashed SET email = NULL",
+        "ALTER TABLE rest.masked.hashed SET " + none,
         "CREATE TABLE rest.masked.rebuilt %s AS SELECT trim(email) email FROM %s"
             .formatted(PLAIN, source),
         "REPLACE TABLE rest.masked.rebuilt %s AS SELECT md5(email) email FROM %s"
             .formatted(none, source));
     erase(source);
-    assertThat(places(check())).contains("rest.masked.second ROWS", copy + " ROWS");
+    assertThat(places(check()))
+        .contains("rest.masked.second ROWS", copy + " ROWS")
+        .noneMatch(place -> place.contains("hashed"));
 
     String exposure =
         Console.call(

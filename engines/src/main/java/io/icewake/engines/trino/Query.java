@@ -55,7 +55,7 @@ final class Query {
   private final MaskedSql sql;
   private final Command command;
   private final List<Omission> omissions = new ArrayList<>();
-  private boolean hidesSources;
+  private Set<String> untraced = Set.of();
 
   Query(
       Event event,
@@ -210,13 +210,10 @@ final class Query {
       return null;
     }
     List<Event.Written> columns = output == null ? List.of() : output.columns();
-    boolean lacksSources = columns.stream().anyMatch(one -> one.sourceColumns().isEmpty());
-    Set<String> read = sources.columns();
-    hidesSources =
-        !columns.isEmpty()
-            && !read.isEmpty()
-            && !ROW_LEVEL.contains(command.operation())
-            && (sql.truncated() || Untraced.hidesSources(sql.text(), read, lacksSources));
+    if (!columns.isEmpty() && !ROW_LEVEL.contains(command.operation())) {
+      untraced =
+          sql.truncated() ? sources.columns() : Untraced.among(sources.columns(), sql.text());
+    }
     // With IF EXISTS, an ALTER succeeds on a name that has no table.
     boolean exists =
         analyzed
@@ -234,7 +231,7 @@ final class Query {
             command.isOfView() ? DatasetType.VIEW : exists ? target.type() : DatasetType.UNRESOLVED)
         .columns(
             hasValues
-                ? columns.stream().map(one -> sources.trace(one, hidesSources)).toList()
+                ? columns.stream().map(one -> sources.trace(one, untraced)).toList()
                 : List.of())
         .skipped(
             succeeded
@@ -295,7 +292,7 @@ final class Query {
     } else if (someTextHas(Untraced.TABLE_FUNCTION)) {
       omit(Part.TABLES, "Trino does not name the tables that a table function reads");
     }
-    if (hidesSources) {
+    if (!untraced.isEmpty()) {
       omit(Part.COLUMNS, "Trino does not follow values through USING, UNNEST and the like");
     }
     if (write != null && ROW_LEVEL.contains(operation)) {

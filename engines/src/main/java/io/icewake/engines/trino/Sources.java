@@ -155,14 +155,16 @@ final class Sources {
   /**
    * Trino stops at a view, so each column that the view names is a possible source.
    *
-   * @param hidesSources whether a column without sources may have any, rather than be a constant
+   * @param untraced the names of those that a column without sources may be made from
    */
-  OutputColumn trace(Event.Written column, boolean hidesSources) {
+  OutputColumn trace(Event.Written column, Set<String> untraced) {
     Set<Source> sources = new LinkedHashSet<>();
     List<Source> inViews = new ArrayList<>();
-    if (hidesSources && column.sourceColumns().isEmpty()) {
+    if (column.sourceColumns().isEmpty()) {
       tables.forEach((table, use) -> sources.addAll(possible(table, use.columns)));
       views.forEach((view, columns) -> inViews.addAll(possible(view, columns)));
+      sources.removeIf(one -> !untraced.contains(one.column()));
+      inViews.removeIf(one -> !untraced.contains(one.column()));
     }
     for (Event.Origin origin : column.sourceColumns()) {
       String name = names.of(origin.catalog(), origin.schema(), origin.table()).name();

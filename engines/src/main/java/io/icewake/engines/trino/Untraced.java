@@ -1,7 +1,10 @@
 package io.icewake.engines.trino;
 
-import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The SQL whose sources Trino leaves out of an event without saying so. Only the text shows it. */
@@ -14,21 +17,41 @@ final class Untraced {
 
   private static final Pattern MAKES_COLUMNS =
       Pattern.compile(
-          "(?i)\\b(?:(?:USING|UNNEST|JSON_TABLE|TABLE)\\s*+\\(|(?:VALUES|MEASURES|RECURSIVE)\\b)");
+          "\\b(?:(?:unnest|json_table|table) ?\\(|lateral[ (]++values|values[ (]++[a-z_]|(?:measures|recursive)\\b)");
+  private static final Pattern USING = Pattern.compile("\\busing ?\\(([^)]*+)");
+  private static final Pattern STAR = Pattern.compile("(?<![\\w.])((?:\\w++\\.)++)\\*");
+  private static final Pattern ALIAS = Pattern.compile("\\b(\\w++)(?= (?:as )?(\\w++))");
 
   private Untraced() {}
 
-  /**
-   * Whether values may reach the result by a way that Trino does not follow.
-   *
-   * @param read the names of all columns that the query reads
-   * @param lacksSources whether some written column has none
-   */
-  static boolean hidesSources(String sql, Collection<String> read, boolean lacksSources) {
-    String plain = sql.replaceAll("[\"\\s]++", "").toLowerCase(Locale.ROOT);
-    // A star after a row's name loses the sources, and one after a table's does not.
-    return MAKES_COLUMNS.matcher(sql).find()
-        || (plain.contains(".*")
-            && (lacksSources || read.stream().anyMatch(name -> plain.contains(name + ".*"))));
+  /** Those of the columns that were read whose values may reach the result without a trace. */
+  static Set<String> among(Set<String> read, String sql) {
+    String plain = sql.replace("\"", "").replaceAll("\\s++", " ").toLowerCase(Locale.ROOT);
+    if (MAKES_COLUMNS.matcher(plain).find() || expandsRow(plain, read)) {
+      return read;
+    }
+    Set<String> joined = new HashSet<>();
+    for (Matcher using = USING.matcher(plain); using.find(); ) {
+      joined.addAll(List.of(using.group(1).strip().split(" ?, ?", -1)));
+    }
+    // A name that was not read is an alias, which may stand for any column.
+    return read.containsAll(joined) ? joined : read;
+  }
+
+  /** A star after a row's name loses the sources, and one after a table's does not. */
+  private static boolean expandsRow(String plain, Set<String> read) {
+    Set<String> starred = new HashSet<>();
+    for (Matcher star = STAR.matcher(plain); star.find(); ) {
+      starred.addAll(List.of(star.group(1).split("\\.", -1)));
+    }
+    for (Matcher alias = ALIAS.matcher(plain); !starred.isEmpty() && alias.find(); ) {
+      if (read.contains(alias.group(1)) && starred.contains(alias.group(2))) {
+        return true;
+      }
+    }
+    return plain.contains(").*")
+        || plain.contains("].*")
+        || starred.stream().anyMatch(read::contains)
+        || (!starred.isEmpty() && plain.contains("row("));
   }
 }

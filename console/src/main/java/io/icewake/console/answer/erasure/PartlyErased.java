@@ -38,7 +38,11 @@ final class PartlyErased {
       StoredTable table, List<Attempt> attempts, ValueFlows flows) {
     List<Field> assigned = new ArrayList<>();
     for (Attempt attempt : attempts) {
-      if (attempt.failed() || !(attempt.deletes() || overwrites(table, attempt, flows))) {
+      boolean mayErase =
+          attempt.deletes()
+              ? !(attempt.needsMatch() && refreshes(table, attempt, flows))
+              : !attempt.onlyAdds() && !refreshes(table, attempt, flows);
+      if (attempt.failed() || !mayErase) {
         continue;
       }
       List<Field> own = attempt.assignedIn(table);
@@ -55,16 +59,15 @@ final class PartlyErased {
             .distinct()
             .collect(joining(", "));
     if (assigned.isEmpty()) {
-      return "only add or refresh rows; delete from it under the tag";
+      return "add rows or take values from another table, which need not replace the person's";
     }
     return left.isEmpty() ? null : "leave the values in " + left;
   }
 
   /** A refresh from a source that has lost the person's rows does not touch their copies. */
-  private static boolean overwrites(StoredTable table, Attempt attempt, ValueFlows flows) {
-    return !attempt.onlyAdds()
-        && flows.edgesByTarget.getOrDefault(table, Set.of()).stream()
-            .map(ValueFlows.Edge::flow)
-            .noneMatch(flow -> flow.source() != table && attempt.ran(flow));
+  private static boolean refreshes(StoredTable table, Attempt attempt, ValueFlows flows) {
+    return flows.edgesByTarget.getOrDefault(table, Set.of()).stream()
+        .map(ValueFlows.Edge::flow)
+        .anyMatch(flow -> flow.source() != table && attempt.ran(flow));
   }
 }

@@ -37,6 +37,7 @@ final class TaggedStatements {
    *
    * @param statement the id of its lineage, if it brought any rows
    * @param deletes whether it can remove whole rows, whatever it writes
+   * @param needsMatch whether it leaves the rows that its source lacks, as most MERGEs do
    */
   record Attempt(
       long n,
@@ -47,6 +48,7 @@ final class TaggedStatements {
       Operation operation,
       @Nullable Long statement,
       boolean deletes,
+      boolean needsMatch,
       boolean onlyAdds) {
     boolean dropsColumn() {
       return operation == Operation.ALTER_TABLE;
@@ -82,10 +84,11 @@ final class TaggedStatements {
                 Attempt.class,
                 """
                 SELECT n, s.id, s.time, dataset, failure IS NOT NULL AS failed, operation, made.statement,
-                       operation NOT IN ('UPDATE', 'MERGE', 'INSERT_OVERWRITE') OR coalesce(empties, false) OR (operation = 'MERGE'
-                         AND regexp_matches(coalesce((SELECT l.sql FROM long_sql l WHERE l.id = longSql), s.sql, ''), '(?i)THEN\\s+DELETE')) AS deletes,
+                       operation NOT IN ('UPDATE', 'MERGE', 'INSERT_OVERWRITE') OR coalesce(empties, false)
+                         OR (operation = 'MERGE' AND regexp_matches(coalesce(l.sql, s.sql, ''), '(?i)THEN\\s+DELETE')) AS deletes,
+                       operation = 'MERGE' AND NOT regexp_matches(coalesce(l.sql, s.sql, ''), '(?is)BY\\s+SOURCE.*THEN\\s+DELETE') AS needsMatch,
                        operation = 'MERGE' AND coalesce(appends, false) AS onlyAdds
-                FROM statements s JOIN uses USING (n)
+                FROM statements s JOIN uses USING (n) LEFT JOIN long_sql l ON l.id = longSql
                 LEFT JOIN (SELECT n, dataset, max(statement) AS statement, bool_or(empties) AS empties, bool_and(kind = 'append') AS appends
                            FROM commits GROUP BY ALL) made USING (n, dataset)
                 WHERE writes AND contains(tags, ?) AND (operation IN (%s) OR (operation = 'ALTER_TABLE'

@@ -12,7 +12,6 @@ import io.icewake.console.graph.Rule;
 import io.icewake.console.graph.Step;
 import io.icewake.console.graph.Walk;
 import io.icewake.model.DatasetType;
-import io.icewake.model.Operation;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -55,14 +54,17 @@ final class ValueFlows {
   ValueFlows(Map<StoredTable, List<Attempt>> attempts, Labels labels) {
     this.labels = labels;
     Set<Start> starts = labelledColumnsOf(attempts.keySet());
-    findErasedColumns(attempts, starts);
+    Set<Start> declared = new LinkedHashSet<>(starts);
     for (Step step : walk(Direction.DOWNSTREAM, starts)) {
       if (attempts.containsKey(step.stored())) {
         starts.add(Start.at(step));
       }
     }
+    List<Start> assigned = new ArrayList<>();
+    attempts.forEach((stored, own) -> assigned.addAll(assignedIn(stored, own, starts)));
+    findErasedColumns(attempts, declared, assigned);
     attempts.keySet().forEach(stored -> addAllUnlessLabelled(stored, starts));
-    attempts.forEach((stored, own) -> starts.addAll(assignedIn(stored, own)));
+    starts.addAll(assigned);
     for (Start start : starts) {
       start.table.stored().stream().filter(ValueFlows::hasOwnRows).forEach(origins::add);
       origins.add(start.stored);
@@ -94,24 +96,37 @@ final class ValueFlows {
     }
   }
 
-  private void findErasedColumns(Map<StoredTable, List<Attempt>> attempts, Set<Start> labelled) {
-    for (Start start : labelled) {
+  private void findErasedColumns(
+      Map<StoredTable, List<Attempt>> attempts, Set<Start> declared, List<Start> assigned) {
+    for (Start start : declared) {
       if (attempts.getOrDefault(start.stored, List.of()).stream().anyMatch(Attempt::deletes)) {
         erasedColumns.add(start);
       }
     }
     walk(Direction.UPSTREAM, erasedColumns).forEach(step -> erasedColumns.add(Start.at(step)));
-    attempts.forEach((stored, own) -> erasedColumns.addAll(assignedIn(stored, own)));
+    erasedColumns.addAll(assigned);
     erasedColumns.removeIf(start -> start.field == null);
     walk(Direction.DOWNSTREAM, erasedColumns).forEach(step -> erasedColumns.add(Start.at(step)));
   }
 
-  private static List<Start> assignedIn(StoredTable stored, List<Attempt> attempts) {
-    return attempts.stream()
-        .filter(attempt -> attempt.operation() == Operation.UPDATE)
-        .flatMap(attempt -> attempt.assignedIn(stored).stream())
-        .map(field -> new Start(stored.table(), stored, field))
-        .toList();
+  /** Beside labelled columns, the others are taken for a status or a time. */
+  private static List<Start> assignedIn(
+      StoredTable stored, List<Attempt> attempts, Set<Start> labelled) {
+    List<Start> assigned = new ArrayList<>();
+    for (Attempt attempt : attempts) {
+      for (Field field : attempt.onlyAdds() ? List.<Field>of() : attempt.assignedIn(stored)) {
+        boolean isRefreshed =
+            stored.inflows(Flow.Grain.COLUMNS).stream()
+                .anyMatch(
+                    flow ->
+                        attempt.ran(flow) && flow.source() != stored && field.equals(flow.to()));
+        if (!isRefreshed) {
+          assigned.add(new Start(stored.table(), stored, field));
+        }
+      }
+    }
+    List<Start> withLabels = assigned.stream().filter(labelled::contains).toList();
+    return withLabels.isEmpty() ? assigned : withLabels;
   }
 
   List<Field> erasedColumnsIn(StoredTable stored) {
