@@ -68,6 +68,18 @@ class TrinoQueriesTest extends OtherEnginesTest {
     throw new AssertionError("No event has " + query);
   }
 
+  private void watchAndSend(Order order) throws Exception {
+    if (order == Order.STATEMENT_FIRST) {
+      sendEvents();
+      index();
+    }
+    watch();
+    if (order == Order.WATCHER_FIRST) {
+      index();
+    }
+    sendEvents();
+  }
+
   private void sendEvents() throws Exception {
     sendEvents("iceberg=lake");
   }
@@ -110,15 +122,7 @@ class TrinoQueriesTest extends OtherEnginesTest {
     long snapshot = append(mailing, Map.of("trino_query_id", query, "trino_user", "ana"));
     trino("SELECT \\\"email\\\"");
 
-    if (order == Order.STATEMENT_FIRST) {
-      sendEvents();
-      index();
-    }
-    watch();
-    if (order == Order.WATCHER_FIRST) {
-      index();
-    }
-    sendEvents();
+    watchAndSend(order);
 
     assertThat(audit("operation", "engine", "user", "snapshotsMade"))
         .containsExactlyInAnyOrder(
@@ -153,15 +157,7 @@ class TrinoQueriesTest extends OtherEnginesTest {
     trino("DROP TABLE IF EXISTS old");
     catalog.dropTable(TableIdentifier.of("shop", "old"));
 
-    if (order == Order.STATEMENT_FIRST) {
-      sendEvents();
-      index();
-    }
-    watch();
-    if (order == Order.WATCHER_FIRST) {
-      index();
-    }
-    sendEvents();
+    watchAndSend(order);
 
     assertThat(audit("operation", "engine"))
         .containsExactlyInAnyOrder(
@@ -204,15 +200,7 @@ class TrinoQueriesTest extends OtherEnginesTest {
     }
     trino("bo", "COMMENT ON TABLE mailing IS 'b'", 0);
     table.updateProperties().set("comment", "b").commit();
-    if (order == Order.STATEMENT_FIRST) {
-      sendEvents();
-      index();
-    }
-    watch();
-    if (order == Order.WATCHER_FIRST) {
-      index();
-    }
-    sendEvents();
+    watchAndSend(order);
     assertThat(changesOfMailing()).containsExactly("PROPERTY null");
 
     trino("cy", "COMMENT ON TABLE mailing IS 'c'", 0);
@@ -290,15 +278,7 @@ class TrinoQueriesTest extends OtherEnginesTest {
     watch();
     trino("ana", "ALTER TABLE mailing EXECUTE rollback_to_snapshot(" + first + ")", 0);
     table.manageSnapshots().rollbackTo(first).commit();
-    if (order == Order.STATEMENT_FIRST) {
-      sendEvents();
-      index();
-    }
-    watch();
-    if (order == Order.WATCHER_FIRST) {
-      index();
-    }
-    sendEvents();
+    watchAndSend(order);
     if (order != Order.TOGETHER) {
       assertThat(changesOfMailing()).containsExactly("BRANCH ana");
     }
@@ -416,15 +396,7 @@ class TrinoQueriesTest extends OtherEnginesTest {
     watch();
     trino("ana", "ALTER TABLE mailing EXECUTE optimize_manifests", 0);
     table.rewriteManifests().clusterBy(file -> 0).set("engine-name", "trino").commit();
-    if (order == Order.STATEMENT_FIRST) {
-      sendEvents();
-      index();
-    }
-    watch();
-    if (order == Order.WATCHER_FIRST) {
-      index();
-    }
-    sendEvents();
+    watchAndSend(order);
     assertThat(audit("user", "snapshotsMade"))
         .hasSize(2)
         .contains("ana " + table.currentSnapshot().snapshotId());

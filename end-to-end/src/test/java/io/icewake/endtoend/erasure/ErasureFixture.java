@@ -175,7 +175,7 @@ abstract class ErasureFixture {
 
   List<String> withRows() throws Exception {
     return places(check()).stream()
-        .filter(place -> place.endsWith(" ROWS") || place.endsWith(" LOADED_AGAIN"))
+        .filter(place -> place.matches(".* (ROWS|PARTLY_ERASED|LOADED_AGAIN)"))
         .map(place -> place.substring(0, place.indexOf(' ')))
         .distinct()
         .toList();

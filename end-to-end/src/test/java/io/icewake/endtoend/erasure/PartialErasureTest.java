@@ -74,6 +74,19 @@ class PartialErasureTest extends ErasureFixture {
   }
 
   @Test
+  void withoutLabelsAnUpdateOfACopyLeavesItsOtherColumnsToBeJudged() throws Exception {
+    begin("rest.bare", "E-bare");
+    plant("rest.bare.t");
+    sql("CREATE TABLE rest.bare.copy %s AS SELECT * FROM rest.bare.t".formatted(PLAIN));
+    erase("rest.bare.t");
+    tagged("UPDATE rest.bare.copy SET id = 0 WHERE id = 7");
+    assertThat(places(check())).contains("rest.bare.copy PARTLY_ERASED");
+
+    tagged("UPDATE rest.bare.copy SET email = NULL WHERE id = 0");
+    finish();
+  }
+
+  @Test
   void aStatusBesideALabelledColumnIsNotFollowed() throws Exception {
     plantAndCopy("status", "email");
     sql("CREATE TABLE rest.status.notes %s AS SELECT note FROM %s".formatted(PLAIN, copy));

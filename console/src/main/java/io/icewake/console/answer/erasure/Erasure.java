@@ -48,7 +48,7 @@ public record Erasure(
     List<String> limits) {
   private static final List<String> LIMITS =
       List.of(
-          "whether each statement caught all of the person's rows, and in a table without labels all columns",
+          "whether each statement caught all of the person's rows",
           "backups, object versions, trash, caches, and the names of empty partition folders",
           "query results that users kept, and copies made where Icewake does not record");
 

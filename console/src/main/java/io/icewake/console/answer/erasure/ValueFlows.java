@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +49,7 @@ final class ValueFlows {
   final Map<StoredTable, Set<Edge>> edgesByTarget = new LinkedHashMap<>();
   private final Labels labels;
 
-  /** The labelled columns of deleted rows and those that an UPDATE assigned, with their copies. */
+  /** The followed columns of deleted rows and those that were blanked, with their copies. */
   private final Set<Start> erasedColumns = new LinkedHashSet<>();
 
   ValueFlows(Map<StoredTable, List<Attempt>> attempts, Labels labels) {
@@ -62,8 +63,13 @@ final class ValueFlows {
     }
     List<Start> assigned = new ArrayList<>();
     attempts.forEach((stored, own) -> assigned.addAll(assignedIn(stored, own, starts)));
-    findErasedColumns(attempts, declared, assigned);
+    Set<Start> labelled = Set.copyOf(starts);
     attempts.keySet().forEach(stored -> addAllUnlessLabelled(stored, starts));
+    findErasedColumns(
+        attempts,
+        declared,
+        starts.stream().filter(one -> !labelled.contains(one)).toList(),
+        assigned);
     starts.addAll(assigned);
     for (Start start : starts) {
       start.table.stored().stream().filter(ValueFlows::hasOwnRows).forEach(origins::add);
@@ -97,13 +103,16 @@ final class ValueFlows {
   }
 
   private void findErasedColumns(
-      Map<StoredTable, List<Attempt>> attempts, Set<Start> declared, List<Start> assigned) {
-    for (Start start : declared) {
-      if (attempts.getOrDefault(start.stored, List.of()).stream().anyMatch(Attempt::deletes)) {
-        erasedColumns.add(start);
-      }
-    }
+      Map<StoredTable, List<Attempt>> attempts,
+      Set<Start> declared,
+      List<Start> unlabelled,
+      List<Start> assigned) {
+    Predicate<Start> isDeleted =
+        start -> attempts.getOrDefault(start.stored, List.of()).stream().anyMatch(Attempt::deletes);
+    declared.stream().filter(isDeleted).forEach(erasedColumns::add);
     walk(Direction.UPSTREAM, erasedColumns).forEach(step -> erasedColumns.add(Start.at(step)));
+    // A row that is deleted from a copy does not show which columns its source must lose.
+    unlabelled.stream().filter(isDeleted).forEach(erasedColumns::add);
     erasedColumns.addAll(assigned);
     erasedColumns.removeIf(start -> start.field == null);
     walk(Direction.DOWNSTREAM, erasedColumns).forEach(step -> erasedColumns.add(Start.at(step)));
