@@ -83,15 +83,16 @@ final class TaggedStatements {
             .list(
                 Attempt.class,
                 """
+                WITH tagged AS MATERIALIZED (FROM statements WHERE contains(tags, ?))
                 SELECT n, s.id, s.time, dataset, failure IS NOT NULL AS failed, operation, made.statement,
                        operation NOT IN ('UPDATE', 'MERGE', 'INSERT_OVERWRITE') OR coalesce(empties, false)
                          OR (operation = 'MERGE' AND regexp_matches(coalesce(l.sql, s.sql, ''), '(?i)THEN\\s+DELETE')) AS deletes,
                        operation = 'MERGE' AND NOT regexp_matches(coalesce(l.sql, s.sql, ''), '(?is)BY\\s+SOURCE.*THEN\\s+DELETE') AS needsMatch,
                        operation = 'MERGE' AND coalesce(appends, false) AS onlyAdds
-                FROM statements s JOIN uses USING (n) LEFT JOIN long_sql l ON l.id = longSql
+                FROM tagged s JOIN uses USING (n) LEFT JOIN long_sql l ON l.id = longSql
                 LEFT JOIN (SELECT n, dataset, max(statement) AS statement, bool_or(empties) AS empties, bool_and(kind = 'append') AS appends
-                           FROM commits GROUP BY ALL) made USING (n, dataset)
-                WHERE writes AND contains(tags, ?) AND (operation IN (%s) OR (operation = 'ALTER_TABLE'
+                           FROM commits SEMI JOIN tagged USING (n) GROUP BY ALL) made USING (n, dataset)
+                WHERE writes AND (operation IN (%s) OR (operation = 'ALTER_TABLE'
                   AND n IN (SELECT n FROM changes WHERE type = 'COLUMN_DROPPED')))
                 ORDER BY s.time, n"""
                     .formatted(operations),
